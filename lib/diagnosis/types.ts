@@ -1,0 +1,39 @@
+import type { Finding, NotChecked, Severity } from "@/lib/checks/types";
+import type { RouteChange } from "@/lib/routing/types";
+
+export interface Diagnosis {
+  /** Worst first, one per cause. Includes findings silenced by annotation. */
+  findings: Finding[];
+  notChecked: NotChecked[];
+  /** Ids of every fault seen, also those folded into their cause. */
+  faultIds: ReadonlySet<string>;
+}
+
+export interface FindingFilter {
+  namespace?: string;
+  severity?: Severity;
+  q?: string;
+  /** Check ids or finding ids to silence, from `--ignore`. */
+  ignore?: readonly string[];
+  showSilenced?: boolean;
+}
+
+/** The JSON of `check`. Fixes carry no changes here: a preview shows those. */
+export interface FindingList {
+  version: 1;
+  findings: PublicFinding[];
+  notChecked: NotChecked[];
+  /** Before the severity filter and the search, without silenced findings. */
+  counts: Record<Severity, number>;
+  silenced: number;
+}
+
+export type PublicFinding = Omit<Finding, "fixes"> & {
+  fixes: Omit<Finding["fixes"][number], "changes">[];
+};
+
+export interface Comparison {
+  routeChanges: RouteChange[];
+  resolves: string[];
+  introduces: Finding[];
+}

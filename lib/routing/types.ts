@@ -1,0 +1,173 @@
+import type { Ingress } from "@/lib/snapshot/objects";
+import type { FieldPath, ObjectRef } from "@/lib/snapshot/refs";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+
+export interface Backend {
+  namespace: string;
+  name: string;
+  /** A number, a name, or missing for "the first port". */
+  port?: number | string;
+}
+
+/** One host and path that an object asks for, before any controller has interpreted it. */
+export interface Rule {
+  source: ObjectRef;
+  /** Where the rule is written in its source. */
+  field: FieldPath;
+  /** Empty for any host. */
+  host: string;
+  path: string;
+  pathType: "Exact" | "Prefix" | "ImplementationSpecific";
+  /** Missing when the target is not a Service, such as a resource or an ALB action. */
+  backend?: Backend;
+  /** A default backend, which has no host or path of its own. */
+  isDefault?: true;
+}
+
+export type Product = "ingress-nginx" | "traefik" | "other";
+
+/** A running, or inferred, instance of a controller. */
+export interface Controller<Settings = unknown> {
+  id: string;
+  product: Product;
+  /** For people: "ingress-nginx 1.15.1 (ingress-nginx/ingress-nginx-controller)". */
+  name: string;
+  version?: string;
+  /** Missing when the controller is inferred from a class. */
+  workload?: ObjectRef;
+  /** What we could not see and took for granted, as sentences. */
+  assumptions: string[];
+  /** The Service whose address it copies into the status of what it serves. */
+  publishedService?: ObjectRef;
+  settings: Settings;
+}
+
+export interface Request {
+  /** As the user gave it. */
+  url: string;
+  scheme: "http" | "https";
+  /** The Host header as sent, with its port if the URL has one. */
+  authority: string;
+  /** Lower case, with no port and no final dot. */
+  host: string;
+  /** As sent: ASCII, still escaped, not cleaned. */
+  path: string;
+  /** The text after `?`; missing when there is no `?`. */
+  query?: string;
+  /** The text after `#`, which never leaves the browser. */
+  fragment?: string;
+  /** Names are lower case. */
+  headers: Record<string, string>;
+}
+
+export type Outcome = "proxy" | "redirect" | "not-found" | "unavailable" | "error" | "unknown";
+
+export type Hop = "address" | "controller" | "rule" | "rewrite" | "service" | "endpoints";
+
+export interface Step {
+  hop: Hop;
+  state: "ok" | "broken" | "unknown";
+  /** A few words for the hop's box, such as a path or a Service's name. */
+  label: string;
+  /** Why, as a sentence. */
+  text: string;
+  object?: ObjectRef;
+}
+
+/** A rule that could have been expected to answer, and why it did not. */
+export interface Loser {
+  rule: Rule;
+  reason: string;
+}
+
+/** What one controller does with one request. */
+export interface Answer {
+  outcome: Outcome;
+  /** `namespace/name` of the Service that the winning rule sends to. */
+  service?: string;
+  /** The path and query that the backend receives. */
+  upstream?: string;
+  status?: number;
+  location?: string;
+  rule?: Rule;
+  /** `$1`, `$2`, … of the winning pattern. */
+  captures?: string[];
+  /** The Services that may answer when chance decides, as with a weighted canary. */
+  candidates?: { service: string; share: string }[];
+  steps: Step[];
+  losers: Loser[];
+  caveats: string[];
+}
+
+export interface Trace extends Answer {
+  url: string;
+  /** The name of the controller that gave the answer. */
+  controller?: string;
+  /** What the other controllers that serve this host answer. */
+  others?: Trace[];
+  /** The later requests, when redirects that stay in the cluster were followed. */
+  redirects?: Trace[];
+  loop?: true;
+}
+
+export interface TraceOptions {
+  /** Also say why competing rules lost, which costs time on a host with many. */
+  explain?: boolean;
+}
+
+/** How one controller treats one rule. */
+export interface RuleReading {
+  match: "exact" | "prefix" | "regex" | "default" | "unknown";
+  /** `shadowed`: another rule always wins. `dropped`: the controller does not load it. */
+  state: "active" | "canary" | "shadowed" | "dropped";
+  /** Why it is not active. */
+  reason?: string;
+  /** The rule that wins, when shadowed. */
+  by?: Rule;
+  /** What changes the path or redirects, in a few words: "/$2", "stripPrefix /api". */
+  rewrite?: string;
+}
+
+export type Claim =
+  | { state: "claimed" }
+  | { state: "refused"; cause: "class" | "namespace" | "filter"; reason: string }
+  | { state: "unseen"; reason: string };
+
+export interface ControllerModel<Settings> {
+  /** Whether a controller whose workload we see takes this Ingress. */
+  claim(snapshot: Snapshot, controller: Controller<Settings>, ingress: Ingress): Claim;
+  trace(
+    snapshot: Snapshot,
+    controller: Controller<Settings>,
+    request: Request,
+    options: TraceOptions,
+  ): Answer;
+  read(
+    snapshot: Snapshot,
+    controller: Controller<Settings>,
+    ingress: Ingress,
+    rule: Rule,
+  ): RuleReading;
+}
+
+/** A row of the route table: one rule under one controller, or under none. */
+export interface Route extends Omit<RuleReading, "state"> {
+  rule: Rule;
+  controller?: string;
+  state: RuleReading["state"] | "unclaimed";
+}
+
+/** An example URL of a rule and its answer. */
+export interface Mapping {
+  kind: "bare" | "slash" | "subpath" | "query" | "near-miss" | "fragment";
+  trace: Trace;
+  /** What to show after the arrow: "/#/actors", "404", "308 https://…". */
+  result: string;
+  note?: string;
+}
+
+export interface RouteChange {
+  url: string;
+  before: Trace;
+  after: Trace;
+}

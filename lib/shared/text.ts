@@ -1,0 +1,44 @@
+import { distance } from "fastest-levenshtein";
+
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${amount} ${amount === 1 ? singular : plural}`;
+}
+
+/** "a, b and c", cut to a length that fits in a sentence. */
+export function listOf(items: readonly (string | number)[], most = 4): string {
+  if (items.length > most)
+    return `${items.slice(0, most).join(", ")} and ${items.length - most} more`;
+  if (items.length < 2) return items.join("");
+  return `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
+}
+
+/** Orders by code unit, so that results do not depend on the machine's locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** The candidates that `word` is most likely a typo of; empty when none is close. */
+export function closest(word: string, candidates: readonly string[]): string[] {
+  const tolerance = word.length < 5 ? 1 : word.length < 14 ? 2 : 3;
+  const scored = candidates
+    .filter((other) => other !== word && Math.abs(other.length - word.length) <= tolerance)
+    .map((other) => ({ other, edits: distance(word.toLowerCase(), other.toLowerCase()) }));
+  const best = scored.reduce((least, { edits }) => Math.min(least, edits), tolerance);
+  return scored.filter(({ edits }) => edits === best).map(({ other }) => other);
+}
+
+export function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function shellCommand(words: readonly string[]): string {
+  return words.map(shellQuote).join(" ");
+}
+
+/** Makes control characters visible, so that cluster text cannot drive a terminal or forge a line. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

@@ -1,0 +1,108 @@
+import { dequal } from "dequal";
+import { unseenReason, type Coverage } from "./coverage";
+import type { Kind } from "./kinds";
+import { Memo } from "./memo";
+import { bucketKey, bucketRead, ObjectTable } from "./object-table";
+import type { KubeObject, ObjectOf } from "./objects";
+import { Overlay } from "./overlay";
+import { refKey, refOf } from "./refs";
+import type { Index, Listing, Lookup, Snapshot, Update } from "./snapshot";
+
+export interface SnapshotOptions {
+  now: number;
+  coverage?: Coverage;
+  serverVersion?: string;
+  /** Off for a one-time diagnosis, which saves the memory that recorded reads take. */
+  tracking?: boolean;
+}
+
+/** More updates than this at once are cheaper to index and diagnose from scratch. */
+const BULK_UPDATES = 5_000;
+
+/** The snapshot that a source owns and keeps up to date. */
+export class BaseSnapshot implements Snapshot {
+  coverage: Coverage;
+  now: number;
+  serverVersion?: string;
+  private readonly table = new ObjectTable();
+  private readonly memo: Memo;
+  private readonly deadlines = new Set<number>();
+
+  constructor(objects: Iterable<KubeObject>, options: SnapshotOptions) {
+    this.coverage = options.coverage ?? {};
+    this.now = options.now;
+    this.serverVersion = options.serverVersion;
+    this.memo = new Memo(options.tracking ?? true);
+    for (const object of objects) this.table.set({ ref: refOf(object), object });
+  }
+
+  get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>> {
+    const ref = { kind, namespace, name };
+    if (this.memo.tracking) this.memo.noteRead(refKey(ref));
+    const value = this.table.get(ref) as ObjectOf<K> | undefined;
+    if (value) return { state: "present", value };
+    const reason = unseenReason(this.coverage, kind, namespace);
+    return reason ? { state: "unseen", reason } : { state: "absent" };
+  }
+
+  find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>> {
+    const bucket = bucketKey(index, key, namespace);
+    if (this.memo.tracking) this.memo.noteRead(bucketRead(index, bucket));
+    const items = this.table.bucket(index, bucket) as readonly ObjectOf<K>[];
+    return { items, unseen: unseenReason(this.coverage, index.kind, namespace) };
+  }
+
+  sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
+    return this.table.bucket(index, bucketKey(index, key, namespace)).length;
+  }
+
+  hasPassed(time: number): boolean {
+    if (time <= this.now) return true;
+    this.deadlines.add(time);
+    this.memo.noteRead(`clock#${time}`);
+    return false;
+  }
+
+  derive<T>(key: string, compute: (snapshot: Snapshot) => T): T {
+    return this.memo.derive(key, () => compute(this));
+  }
+
+  overlay(updates: readonly Update[]): Snapshot {
+    return new Overlay(this, this.table, this.memo, updates);
+  }
+
+  /** Returns whether anything that we keep has changed. */
+  update(updates: readonly Update[]): boolean {
+    if (updates.length > BULK_UPDATES) {
+      this.table.dropIndexes();
+      this.memo.clear();
+    }
+    let changed = false;
+    for (const update of updates) {
+      const reads = this.table.readsChangedBy(update);
+      if (reads.length === 0) continue;
+      this.memo.invalidate(reads);
+      this.table.set(update);
+      changed = true;
+    }
+    return changed;
+  }
+
+  setCoverage(coverage: Coverage, serverVersion = this.serverVersion): boolean {
+    if (dequal(coverage, this.coverage) && serverVersion === this.serverVersion) return false;
+    this.coverage = coverage;
+    this.serverVersion = serverVersion;
+    this.memo.clear();
+    return true;
+  }
+
+  /** Returns whether a time that some derived value waited for has passed. */
+  advanceClock(now: number): boolean {
+    this.now = now;
+    const passed = [...this.deadlines].filter((time) => time <= now);
+    if (passed.length === 0) return false;
+    for (const time of passed) this.deadlines.delete(time);
+    this.memo.invalidate(passed.map((time) => `clock#${time}`));
+    return true;
+  }
+}

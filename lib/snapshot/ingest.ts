@@ -1,0 +1,111 @@
+import * as z from "zod/mini";
+import { isRecord } from "@/lib/shared/collections";
+import { KINDS, recogniseKind, type Kind } from "./kinds";
+import { convertLegacyIngress, isLegacyIngress } from "./legacy-ingress";
+import { SHAPES, type KubeObject, type RawObject } from "./objects";
+import { describeField, valueAt, type FieldPath } from "./refs";
+import { metadata } from "./shapes/common";
+import { trim } from "./trim";
+
+export type Ingested =
+  | { state: "read"; object: KubeObject }
+  | { state: "unrelated" }
+  | { state: "invalid"; field: FieldPath; problem: string };
+
+const schemas = new Map<Kind, z.ZodMiniType>();
+
+function schemaOf(kind: Kind): z.ZodMiniType {
+  const schema =
+    schemas.get(kind) ??
+    z.object({ apiVersion: z.string(), kind: z.string(), metadata, ...SHAPES[kind] });
+  schemas.set(kind, schema);
+  return schema;
+}
+
+/** Validates and trims an object from a cluster or a file. The input is left unchanged. */
+export function ingest(raw: RawObject, defaultNamespace = "default"): Ingested {
+  const kind = recogniseKind(String(raw.apiVersion), String(raw.kind));
+  if (!kind) return { state: "unrelated" };
+
+  const legacy = isLegacyIngress(raw);
+  const candidate = withoutNulls(legacy ? convertLegacyIngress(raw) : raw);
+  const parsed = schemaOf(kind).safeParse(candidate);
+  if (!parsed.success) return explain(parsed.error.issues, candidate);
+
+  const object = parsed.data as KubeObject;
+  if (KINDS[kind].clusterScoped) delete object.metadata.namespace;
+  else object.metadata.namespace ||= defaultNamespace;
+  trim(object, raw);
+  if (legacy) {
+    const original = {
+      apiVersion: raw.apiVersion,
+      kind,
+      metadata: object.metadata,
+      spec: raw.spec,
+    };
+    object.notes = { ...object.notes, original };
+  }
+  return { state: "read", object };
+}
+
+/** For objects that this program built, where a bad shape is a bug. */
+export function ingestTrusted(raw: RawObject): KubeObject {
+  const result = ingest(raw);
+  if (result.state === "read") return result.object;
+  throw new Error(
+    `Cannot read a ${String(raw.kind)}: ${result.state === "invalid" ? result.problem : "unknown kind"}`,
+  );
+}
+
+/** Kubernetes reads null as "not set". Copies only the branches that hold one. */
+function withoutNulls(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  const source = value as Record<string, unknown>;
+  let copy: Record<string, unknown> | undefined;
+  for (const key in source) {
+    if (key === "managedFields") continue;
+    const cleaned = withoutNulls(source[key]);
+    const dropped = cleaned === null && !Array.isArray(value);
+    if (cleaned === source[key] && !dropped) continue;
+    copy ??= (Array.isArray(value) ? [...value] : { ...source }) as Record<string, unknown>;
+    if (dropped) delete copy[key];
+    else copy[key] = cleaned;
+  }
+  return copy ?? value;
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "a string",
+  number: "a number",
+  boolean: "a boolean",
+  array: "a list",
+  object: "a map",
+  record: "a map",
+};
+
+function typeOf(value: unknown): string {
+  if (value === null) return "empty";
+  return TYPE_NAMES[Array.isArray(value) ? "array" : typeof value] ?? typeof value;
+}
+
+function explain([issue]: z.core.$ZodIssue[], candidate: unknown): Ingested {
+  const field = (issue?.path ?? []) as FieldPath;
+  const found = valueAt(candidate, field);
+  const invalid = (problem: string): Ingested => ({
+    state: "invalid",
+    field,
+    problem: `${describeField(field)} ${problem}`,
+  });
+
+  if (found === undefined) return invalid("is required");
+  if (issue?.code === "invalid_value") return invalid(`must be one of ${issue.values.join(", ")}`);
+  const expected =
+    issue?.code === "invalid_type"
+      ? (TYPE_NAMES[issue.expected] ?? issue.expected)
+      : "a number or a string";
+  const needsQuotes =
+    expected === "a string" && !isRecord(found) && !Array.isArray(found) && found !== null;
+  return invalid(
+    `must be ${expected}, but is ${typeOf(found)}${needsQuotes ? "; put the value in quotes" : ""}`,
+  );
+}

@@ -1,0 +1,97 @@
+export interface KindInfo {
+  /** Group and version, most preferred first. */
+  apiVersions: readonly string[];
+  plural: string;
+  clusterScoped?: true;
+  /** Comes from a CRD, so a cluster may not have it. */
+  custom?: true;
+}
+
+const core = (plural: string): KindInfo => ({ apiVersions: ["v1"], plural });
+const builtIn = (group: string, plural: string): KindInfo => ({
+  apiVersions: [`${group}/v1`],
+  plural,
+});
+const custom = (plural: string, ...apiVersions: string[]): KindInfo => ({
+  apiVersions,
+  plural,
+  custom: true,
+});
+const clusterWide = (info: KindInfo): KindInfo => ({ ...info, clusterScoped: true });
+
+export const KINDS = {
+  Ingress: builtIn("networking.k8s.io", "ingresses"),
+  IngressClass: clusterWide(builtIn("networking.k8s.io", "ingressclasses")),
+  NetworkPolicy: builtIn("networking.k8s.io", "networkpolicies"),
+  Service: core("services"),
+  EndpointSlice: builtIn("discovery.k8s.io", "endpointslices"),
+  Pod: core("pods"),
+  Node: clusterWide(core("nodes")),
+  Namespace: clusterWide(core("namespaces")),
+  Event: core("events"),
+  ConfigMap: core("configmaps"),
+  Secret: core("secrets"),
+  Deployment: builtIn("apps", "deployments"),
+  DaemonSet: builtIn("apps", "daemonsets"),
+  StatefulSet: builtIn("apps", "statefulsets"),
+  Job: builtIn("batch", "jobs"),
+  ValidatingWebhookConfiguration: clusterWide(
+    builtIn("admissionregistration.k8s.io", "validatingwebhookconfigurations"),
+  ),
+  MutatingWebhookConfiguration: clusterWide(
+    builtIn("admissionregistration.k8s.io", "mutatingwebhookconfigurations"),
+  ),
+  RayCluster: custom("rayclusters", "ray.io/v1", "ray.io/v1alpha1"),
+  RayService: custom("rayservices", "ray.io/v1", "ray.io/v1alpha1"),
+  ArgoCD: custom("argocds", "argoproj.io/v1beta1", "argoproj.io/v1alpha1"),
+  Application: custom("applications", "argoproj.io/v1alpha1"),
+  HelmChart: custom("helmcharts", "helm.cattle.io/v1"),
+  HelmChartConfig: custom("helmchartconfigs", "helm.cattle.io/v1"),
+  Kustomization: custom(
+    "kustomizations",
+    "kustomize.toolkit.fluxcd.io/v1",
+    "kustomize.toolkit.fluxcd.io/v1beta2",
+  ),
+  HelmRelease: custom(
+    "helmreleases",
+    "helm.toolkit.fluxcd.io/v2",
+    "helm.toolkit.fluxcd.io/v2beta2",
+  ),
+  Middleware: custom("middlewares", "traefik.io/v1alpha1", "traefik.containo.us/v1alpha1"),
+  IPAddressPool: custom("ipaddresspools", "metallb.io/v1beta1"),
+  L2Advertisement: custom("l2advertisements", "metallb.io/v1beta1"),
+  BGPAdvertisement: custom("bgpadvertisements", "metallb.io/v1beta1"),
+  CiliumLoadBalancerIPPool: clusterWide(
+    custom("ciliumloadbalancerippools", "cilium.io/v2", "cilium.io/v2alpha1"),
+  ),
+  Certificate: custom("certificates", "cert-manager.io/v1"),
+  Issuer: custom("issuers", "cert-manager.io/v1"),
+  ClusterIssuer: clusterWide(custom("clusterissuers", "cert-manager.io/v1")),
+} satisfies Record<string, KindInfo>;
+
+export type Kind = keyof typeof KINDS;
+
+export const ALL_KINDS = Object.keys(KINDS) as Kind[];
+
+export const WORKLOAD_KINDS = ["Deployment", "DaemonSet", "StatefulSet"] as const;
+
+export const WEBHOOK_KINDS = [
+  "ValidatingWebhookConfiguration",
+  "MutatingWebhookConfiguration",
+] as const;
+
+export function isKind(name: string): name is Kind {
+  return Object.hasOwn(KINDS, name);
+}
+
+export function groupOf(apiVersion: string): string {
+  return apiVersion.includes("/") ? apiVersion.slice(0, apiVersion.indexOf("/")) : "";
+}
+
+/** Undefined for kinds that we do not read, such as Knative's Service or Flux's HelmChart. */
+export function recogniseKind(apiVersion: string, kind: string): Kind | undefined {
+  if (!isKind(kind)) return undefined;
+  const group = groupOf(apiVersion);
+  if (kind === "Ingress" && group === "extensions") return kind;
+  return KINDS[kind].apiVersions.some((known) => groupOf(known) === group) ? kind : undefined;
+}

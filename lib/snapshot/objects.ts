@@ -1,0 +1,97 @@
+import type * as z from "zod/mini";
+import type { Kind } from "./kinds";
+import type { Metadata } from "./shapes/common";
+import * as networking from "./shapes/networking";
+import * as operators from "./shapes/operators";
+import * as workloads from "./shapes/workloads";
+
+/** The allowlist of fields per kind. It validates, trims and types every object that we keep. */
+export const SHAPES = {
+  Ingress: networking.ingress,
+  IngressClass: networking.ingressClass,
+  NetworkPolicy: networking.networkPolicy,
+  Service: networking.service,
+  EndpointSlice: networking.endpointSlice,
+  Pod: workloads.pod,
+  Node: workloads.node,
+  Namespace: {},
+  Event: workloads.event,
+  ConfigMap: workloads.configMap,
+  Secret: workloads.secret,
+  Deployment: workloads.workload,
+  DaemonSet: workloads.workload,
+  StatefulSet: workloads.workload,
+  Job: workloads.job,
+  ValidatingWebhookConfiguration: networking.webhookConfiguration,
+  MutatingWebhookConfiguration: networking.webhookConfiguration,
+  RayCluster: operators.rayCluster,
+  RayService: operators.rayService,
+  ArgoCD: operators.argoCd,
+  Application: operators.application,
+  HelmChart: operators.helmChart,
+  HelmChartConfig: operators.helmChartConfig,
+  Kustomization: operators.kustomization,
+  HelmRelease: operators.helmRelease,
+  Middleware: networking.middleware,
+  IPAddressPool: networking.addressPool,
+  L2Advertisement: networking.advertisement,
+  BGPAdvertisement: networking.advertisement,
+  CiliumLoadBalancerIPPool: {},
+  Certificate: operators.certificate,
+  Issuer: operators.issuer,
+  ClusterIssuer: operators.issuer,
+} satisfies Record<Kind, z.core.$ZodLooseShape>;
+
+export type CertificateFacts =
+  | { state: "valid"; names: string[]; notBefore: number; notAfter: number }
+  | { state: "invalid"; problem: string }
+  | { state: "unseen"; reason: string };
+
+export type QueueVerdict =
+  { state: "allowed" } | { state: "refused" | "unchecked"; reason: string };
+
+/** Facts drawn from fields that trimming drops, or from outside the object. */
+export interface Notes {
+  /** Field managers that use server-side apply, whose next apply can conflict with a live patch. */
+  appliers?: string[];
+  /** The manifest as written, when its API version was removed and the object is its conversion. */
+  original?: RawObject;
+  /** `ingressClass` values in an ArgoCD's last-applied configuration, by block path. */
+  prunedClasses?: Record<string, string>;
+  certificate?: CertificateFacts;
+  queueVerdict?: QueueVerdict;
+}
+
+export type RawObject = Record<string, unknown>;
+
+export type ObjectOf<K extends Kind> = K extends Kind
+  ? {
+      apiVersion: string;
+      kind: K;
+      metadata: Metadata;
+      notes?: Notes;
+    } & (keyof (typeof SHAPES)[K] extends never
+      ? unknown
+      : z.infer<z.ZodMiniObject<(typeof SHAPES)[K]>>)
+  : never;
+
+export type KubeObject = ObjectOf<Kind>;
+
+export type Ingress = ObjectOf<"Ingress">;
+export type IngressClass = ObjectOf<"IngressClass">;
+export type Service = ObjectOf<"Service">;
+export type EndpointSlice = ObjectOf<"EndpointSlice">;
+export type Pod = ObjectOf<"Pod">;
+export type Workload = ObjectOf<"Deployment" | "DaemonSet" | "StatefulSet">;
+export type WebhookConfiguration = ObjectOf<
+  "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration"
+>;
+export type RayCluster = ObjectOf<"RayCluster">;
+export type ArgoCd = ObjectOf<"ArgoCD">;
+export type HelmChart = ObjectOf<"HelmChart">;
+export type Middleware = ObjectOf<"Middleware">;
+
+export type ServicePort = NonNullable<NonNullable<Service["spec"]>["ports"]>[number];
+export type PodSpec = NonNullable<Pod["spec"]>;
+export type Container = NonNullable<PodSpec["containers"]>[number];
+export type Labels = Record<string, string>;

@@ -1,0 +1,98 @@
+import type { Coverage } from "./coverage";
+import type { Kind } from "./kinds";
+import type { KubeObject, ObjectOf } from "./objects";
+import type { ObjectRef } from "./refs";
+
+export type Lookup<T> =
+  { state: "present"; value: T } | { state: "absent" } | { state: "unseen"; reason: string };
+
+export interface Listing<T> {
+  /** Ordered by namespace and name. */
+  items: readonly T[];
+  /** Set when more may exist, with the reason. */
+  unseen?: string;
+}
+
+export interface Index<K extends Kind = Kind> {
+  /** Unique. Copies of a module in different bundles share an index through it. */
+  id: string;
+  kind: K;
+  keys(object: ObjectOf<K>): readonly string[];
+  /** Keys are looked up within one namespace. */
+  namespaced?: true;
+  /** Readers promise not to use `status`, so a status update does not run them again. */
+  ignoresStatus?: true;
+}
+
+/** An object's new state, or its deletion when `object` is missing. */
+export interface Update {
+  ref: ObjectRef;
+  object?: KubeObject;
+}
+
+/** A read-only view of a cluster. Every read is recorded against the derived value that made it. */
+export interface Snapshot {
+  readonly coverage: Coverage;
+  readonly now: number;
+  /** The API server's version, when the source knows it. */
+  readonly serverVersion?: string;
+  get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>>;
+  find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>>;
+  /** How many objects `find` would give. Not recorded: it may steer a search, never its result. */
+  sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number;
+  /** The way for a derived value to read the clock: it is computed again once `time` passes. */
+  hasPassed(time: number): boolean;
+  derive<T>(key: string, compute: (snapshot: Snapshot) => T): T;
+  /** This snapshot with updates laid over it. Use it at once: it does not follow later changes. */
+  overlay(updates: readonly Update[]): Snapshot;
+}
+
+export function defineIndex<K extends Kind>(index: Index<K>): Index<K> {
+  return index;
+}
+
+/**
+ * Declares a cached derived value. The value must be plain data that does not hold the snapshot,
+ * because overlays reuse it. `keyOf` must tell apart any arguments that give different results.
+ */
+export function defineQuery<A extends unknown[], T>(
+  id: string,
+  keyOf: (...args: NoInfer<A>) => string,
+  compute: (snapshot: Snapshot, ...args: A) => T,
+): (snapshot: Snapshot, ...args: A) => T {
+  return (snapshot, ...args) =>
+    snapshot.derive(`${id}|${keyOf(...args)}`, (view) => compute(view, ...args));
+}
+
+const wholeKinds = new Map<string, Index>();
+
+export function listAll<K extends Kind>(
+  snapshot: Snapshot,
+  kind: K,
+  namespace?: string,
+): Listing<ObjectOf<K>> {
+  const id = namespace ? `${kind}-in-namespace` : `${kind}-all`;
+  const index = wholeKinds.get(id) ?? {
+    id,
+    kind,
+    keys: () => [""],
+    namespaced: namespace ? true : undefined,
+  };
+  wholeKinds.set(id, index);
+  return snapshot.find(index as Index<K>, "", namespace);
+}
+
+export function present<T>(lookup: Lookup<T>): T | undefined {
+  return lookup.state === "present" ? lookup.value : undefined;
+}
+
+export function objectAt(snapshot: Snapshot, ref: ObjectRef): KubeObject | undefined {
+  return present(snapshot.get(ref.kind, ref.namespace, ref.name));
+}
+
+export function joinListings<T>(listings: readonly Listing<T>[]): Listing<T> {
+  return {
+    items: listings.flatMap(({ items }) => items),
+    unseen: listings.find(({ unseen }) => unseen)?.unseen,
+  };
+}

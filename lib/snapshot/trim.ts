@@ -1,0 +1,135 @@
+import { isRecord } from "@/lib/shared/collections";
+import type { ArgoCd, KubeObject, Middleware, ObjectOf, RawObject } from "./objects";
+import { valueAt } from "./refs";
+import { middleware } from "./shapes/networking";
+import { trimPodSpec } from "./trim-containers";
+
+const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+const CONTROLLER_SETTING =
+  /^(ssl-|force-ssl-|preserve-trailing-slash$|use-port-in-redirects$|service-upstream$|http-redirect-code$|no-tls-redirect-locations$|use-forwarded-headers$|relative-redirects$|allow-snippet-annotations$|annotations-risk-level$|strict-validate-path-type$|allow-cross-namespace-resources$|annotation-value-word-blocklist$|custom-http-errors$|server\.insecure$)(?!session)/;
+
+/** Settings whose presence changes an answer and whose text may hold credentials. */
+const PRESENCE_ONLY =
+  /^((http|server|location|main)-snippet|global-auth-url|block-(cidrs|user-agents|referers)|(white|deny)list-source-range|enable-modsecurity)$/;
+
+export const HIDDEN_VALUE = "(hidden)";
+
+export const YUNIKORN_CONFIG_MAPS = ["yunikorn-defaults", "yunikorn-configs"];
+
+/** Drops, in place, what the allowlisted shape lets through but is bulky or may be secret. */
+export function trim(object: KubeObject, raw: RawObject): void {
+  const lastApplied = object.metadata.annotations?.[LAST_APPLIED];
+  // An emptied map stays, because a patch must know whether the parent of a key exists.
+  if (lastApplied !== undefined) delete object.metadata.annotations?.[LAST_APPLIED];
+  noteAppliers(object, raw);
+
+  switch (object.kind) {
+    case "Pod":
+      object.metadata.annotations = pick(
+        object.metadata.annotations,
+        (key) => key === "ray.io/kuberay-version",
+      );
+      return trimPodSpec(object.spec);
+    case "Deployment":
+    case "DaemonSet":
+    case "StatefulSet":
+      return trimPodSpec(object.spec?.template?.spec);
+    case "RayCluster":
+    case "RayService": {
+      const spec = object.kind === "RayCluster" ? object.spec : object.spec?.rayClusterConfig;
+      for (const group of [spec?.headGroupSpec, ...(spec?.workerGroupSpecs ?? [])])
+        trimPodSpec(group?.template?.spec);
+      return;
+    }
+    case "EndpointSlice":
+      object.metadata = {
+        name: object.metadata.name,
+        namespace: object.metadata.namespace,
+        labels: pick(object.metadata.labels, (key) => key === "kubernetes.io/service-name"),
+      };
+      return;
+    case "Secret":
+    case "Node":
+    case "Job":
+      delete object.metadata.annotations;
+      return;
+    case "ConfigMap":
+      return trimConfigMap(object);
+    case "Middleware":
+      return trimMiddleware(object);
+    case "ArgoCD":
+      return notePrunedClasses(object, lastApplied);
+  }
+}
+
+function pick(
+  map: Record<string, string> | undefined,
+  keep: (key: string) => boolean,
+): Record<string, string> | undefined {
+  const kept = Object.entries(map ?? {}).filter(([key]) => keep(key));
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
+function noteAppliers(object: KubeObject, raw: RawObject): void {
+  const entries = valueAt(raw, ["metadata", "managedFields"]);
+  if (!Array.isArray(entries)) return;
+  const appliers = entries.filter(
+    (entry) => isRecord(entry) && entry.operation === "Apply" && !entry.subresource,
+  );
+  if (appliers.length > 0)
+    object.notes = { appliers: appliers.map((entry) => String(entry.manager)) };
+}
+
+function trimConfigMap(configMap: ObjectOf<"ConfigMap">): void {
+  const { name } = configMap.metadata;
+  if (YUNIKORN_CONFIG_MAPS.includes(name)) {
+    const isQueueSetting = (key: string): boolean =>
+      key.endsWith(".yaml") || key === "service.policyGroup";
+    configMap.data = pick(configMap.data, isQueueSetting);
+    configMap.binaryData = pick(configMap.binaryData, isQueueSetting);
+    return;
+  }
+  delete configMap.binaryData;
+  if (!configMap.data) return;
+  const kept: Record<string, string> = {};
+  for (const [key, value] of Object.entries(configMap.data)) {
+    if (PRESENCE_ONLY.test(key))
+      kept[key] = value === "" || value === "false" ? value : HIDDEN_VALUE;
+    else if (CONTROLLER_SETTING.test(key) || (name === "kubevip" && /^(cidr|range)-/.test(key)))
+      kept[key] = value;
+  }
+  configMap.data = kept;
+}
+
+function trimMiddleware({ spec }: Middleware): void {
+  const modelled = middleware.spec.def.innerType.shape;
+  for (const type of Object.keys(spec ?? {})) {
+    if (spec && !Object.hasOwn(modelled, type)) spec[type] = {};
+  }
+}
+
+export const ARGO_INGRESS_BLOCKS = [
+  "server.ingress",
+  "server.grpc.ingress",
+  "applicationSet.webhookServer.ingress",
+  "grafana.ingress",
+  "prometheus.ingress",
+] as const;
+
+/** The API server prunes `ingressClass`, so this annotation is its only trace in a cluster. */
+function notePrunedClasses(argo: ArgoCd, lastApplied: string | undefined): void {
+  if (!lastApplied?.includes('"ingressClass"')) return;
+  let applied: unknown;
+  try {
+    applied = JSON.parse(lastApplied);
+  } catch {
+    return; // Anyone can write the annotation; unreadable text holds no evidence.
+  }
+  const prunedClasses: Record<string, string> = {};
+  for (const block of ARGO_INGRESS_BLOCKS) {
+    const value = valueAt(applied, ["spec", ...block.split("."), "ingressClass"]);
+    if (typeof value === "string") prunedClasses[block] = value;
+  }
+  argo.notes = { ...argo.notes, prunedClasses };
+}
