@@ -1,0 +1,41 @@
+import type { RepairContext } from "@/lib/repair/context";
+import type { Source } from "@/lib/sources/types";
+
+export interface ViewOptions {
+  readOnly: boolean;
+  /** From `-n`: the default for a request that names no namespace. */
+  namespace?: string;
+  ignore: readonly string[];
+  yunikornUrl?: string;
+  /** Only this machine can reach the server. */
+  loopback: boolean;
+  team: boolean;
+}
+
+/** What a route handler gets: one cluster as its caller may see it. */
+export interface View extends RepairContext {
+  readonly options: ViewOptions;
+  /** The signed-in user's name, in team mode. */
+  readonly user?: string;
+  /** Where the caller reached the dashboard, for links. */
+  readonly origin: string;
+}
+
+export interface ClusterEntry {
+  name: string;
+  type: Source["type"];
+  server?: string;
+  /** The one to open first. */
+  current: boolean;
+}
+
+export interface Session {
+  mode: "laptop" | "team";
+  /** `link`: the token in the link that `serve` printed. */
+  signIn: "none" | "link" | "token" | "oidc";
+  signedIn: boolean;
+  readOnly: boolean;
+  loopback: boolean;
+  user?: string;
+  namespace?: string;
+}
