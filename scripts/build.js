@@ -1,0 +1,123 @@
+// node scripts/build.js [cli] [web] [--if-needed]
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import {
+  fail,
+  fingerprint,
+  fromRoot,
+  installIfNeeded,
+  isStamped,
+  ROOT,
+  succeeds,
+} from "./project.js";
+
+const COMMON_INPUTS = [
+  "lib",
+  "components",
+  "package.json",
+  "package-lock.json",
+  "tsconfig.json",
+  "scripts/build.js",
+];
+const WEB_INPUTS = [
+  "app",
+  "public",
+  "proxy.ts",
+  "instrumentation.ts",
+  "next.config.ts",
+  "postcss.config.mjs",
+];
+
+const PARTS = {
+  cli: { build: buildCli, inputs: COMMON_INPUTS },
+  viewer: { build: buildViewer, inputs: [...COMMON_INPUTS, "app"] },
+  web: { build: buildWeb, inputs: [...COMMON_INPUTS, ...WEB_INPUTS] },
+};
+
+async function bundle(options) {
+  const { build } = await import("esbuild");
+  await build({ absWorkingDir: ROOT, bundle: true, logLevel: "warning", ...options }).catch(() =>
+    fail("The build failed."),
+  );
+}
+
+/** Split, so that each command loads only its own code. */
+function buildCli(outdir) {
+  return bundle({
+    entryPoints: ["lib/cli/main.ts"],
+    outdir,
+    platform: "node",
+    target: "node20",
+    format: "esm",
+    splitting: true,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    // Bundled CommonJS packages still call require() for Node's own modules.
+    banner: {
+      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+    },
+  });
+}
+
+/** The script that an HTML report carries, so that it works offline. */
+function buildViewer(outdir) {
+  return bundle({
+    entryPoints: ["lib/report/viewer/main.tsx", "lib/report/viewer/main.ts"].filter((file) =>
+      existsSync(fromRoot(file)),
+    ),
+    outdir,
+    platform: "browser",
+    format: "iife",
+    minify: true,
+    define: { "process.env.NODE_ENV": '"production"' },
+  });
+}
+
+function buildWeb(outdir) {
+  if (!succeeds(process.execPath, [fromRoot("node_modules/next/dist/bin/next"), "build"]))
+    fail("The dashboard's build failed.");
+  // npm packs no symbolic links, and sharp is a native image library that no page needs.
+  const copy = (from, to) =>
+    cpSync(fromRoot(from), path.join(outdir, to), {
+      recursive: true,
+      dereference: true,
+      filter: (file) => !/node_modules[\\/](sharp|@img)$/.test(file),
+    });
+  copy(".next/standalone", ".");
+  copy(".next/static", ".next/static");
+  copy("public", "public");
+}
+
+/** Builds beside the old output and then swaps, so that a failure leaves a working one. */
+async function buildPart(name, ifNeeded) {
+  const { build, inputs } = PARTS[name];
+  const target = fromRoot("dist", name);
+  const stamp = fingerprint(inputs);
+  if (ifNeeded && isStamped(path.join(target, ".stamp"), stamp)) return;
+
+  const [fresh, old] = ["new", "old"].map((age) =>
+    fromRoot(".cache", `${name}-${age}-${process.pid}`),
+  );
+  process.on("exit", () => {
+    for (const folder of [fresh, old]) rmSync(folder, { recursive: true, force: true });
+  });
+  for (const folder of [fresh, fromRoot("dist")]) mkdirSync(folder, { recursive: true });
+  await build(fresh);
+  writeFileSync(path.join(fresh, ".stamp"), stamp);
+  if (existsSync(target)) renameSync(target, old);
+  renameSync(fresh, target);
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { "if-needed": { type: "boolean" } },
+});
+const GROUPS = { cli: ["cli", "viewer"], web: ["web"] };
+const groups = positionals.length > 0 ? positionals : Object.keys(GROUPS);
+if (!groups.every((name) => Object.hasOwn(GROUPS, name)))
+  fail("usage: node scripts/build.js [cli] [web] [--if-needed]");
+
+installIfNeeded();
+for (const name of groups.flatMap((group) => GROUPS[group]))
+  await buildPart(name, values["if-needed"]);

@@ -1,0 +1,40 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
+
+const BUILD_CLI = ["tests/support/build-cli.ts"];
+
+/** Tests that start real programs, whose speed depends on the machine. */
+function withPrograms(name: string, globalSetup: string[] = []): TestProjectInlineConfiguration {
+  return {
+    extends: true,
+    test: {
+      name,
+      include: [`tests/${name}/**/*.test.ts`],
+      globalSetup,
+      testTimeout: 120_000,
+      hookTimeout: 180_000,
+      expect: { poll: { timeout: 45_000, interval: 100 } },
+    },
+  };
+}
+
+export default defineConfig({
+  resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: ["{app,bench,components,lib,tests}/**/*.test.{ts,tsx}"],
+          exclude: ["tests/{cli,cluster,differential,install}/**"],
+          testTimeout: 60_000,
+        },
+      },
+      withPrograms("cli", BUILD_CLI),
+      withPrograms("cluster", BUILD_CLI),
+      withPrograms("differential"),
+      withPrograms("install"),
+    ],
+  },
+});
