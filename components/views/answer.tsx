@@ -1,0 +1,51 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import type { Tone } from "@/components/ui/tones";
+import type { Outcome, Trace } from "@/lib/routing/types";
+
+export const OUTCOMES: Record<Outcome, { tone: Tone; word: string }> = {
+  proxy: { tone: "ok", word: "Routed" },
+  redirect: { tone: "info", word: "Redirect" },
+  "not-found": { tone: "error", word: "Not found" },
+  unavailable: { tone: "error", word: "Unavailable" },
+  error: { tone: "error", word: "Error" },
+  unknown: { tone: "neutral", word: "Unknown" },
+};
+
+export function OutcomeBadge({ trace: { outcome, status } }: { trace: Trace }): ReactNode {
+  const { tone, word } = OUTCOMES[outcome];
+  return <Badge tone={tone}>{status ? `${status} ${word}` : word}</Badge>;
+}
+
+/** A trace in one line: the outcome, and where the request ends up. */
+export function Answer({ trace }: { trace: Trace }): ReactNode {
+  const { outcome, service, upstream, location } = trace;
+  return (
+    <span className="inline-flex min-w-0 flex-wrap items-center gap-x-2">
+      <OutcomeBadge trace={trace} />
+      {outcome === "proxy" && upstream && <span className="code font-semibold">{upstream}</span>}
+      {location && <span className="code">{location}</span>}
+      {service && !location && (
+        <span className="code text-muted">
+          <span className="font-sans">at </span>
+          {service}
+        </span>
+      )}
+    </span>
+  );
+}
+
+/** Dims the origin, so that paths line up for the eye. */
+export function Url({ url }: { url: string }): ReactNode {
+  const origin = /^https?:\/\/[^/?#]*/.exec(url)?.[0] ?? "";
+  return (
+    <span className="code">
+      <span className="text-muted">{origin}</span>
+      <span className="font-medium">{url.slice(origin.length)}</span>
+    </span>
+  );
+}
+
+export function pathOf(url: string): string {
+  return url.replace(/^https?:\/\/[^/?#]*/, "") || "/";
+}

@@ -1,0 +1,44 @@
+"use client";
+
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { ShowMore } from "@/components/ui/show-more";
+import type { RouteChange } from "@/lib/routing/types";
+import { Answer, Url } from "./answer";
+import { LinkTo } from "./links";
+
+interface Props {
+  changes: readonly RouteChange[];
+  /** What the two sides are called, for screen readers. */
+  sides?: [string, string];
+}
+
+export function RouteChanges({ changes, sides = ["Before", "After"] }: Props): ReactNode {
+  if (changes.length === 0)
+    return <p className="text-muted">No example URL is answered differently.</p>;
+  return (
+    <ShowMore items={changes} first={8}>
+      {(shown) => (
+        <ul aria-label="Route changes" className="@container divide-y rounded-lg border">
+          {shown.map(({ url, before, after }, index) => (
+            <li
+              key={`${url} ${index}`}
+              className="grid items-center gap-x-4 px-3 py-1.5 @4xl:grid-cols-[2fr_3fr]"
+            >
+              <LinkTo to={{ trace: url }}>
+                <Url url={url} />
+              </LinkTo>
+              <span className="flex flex-wrap items-center gap-x-2">
+                <span className="sr-only">{sides[0]}: </span>
+                <Answer trace={before} />
+                <ArrowRight aria-hidden className="size-3.5 shrink-0 text-muted" />
+                <span className="sr-only">{sides[1]}: </span>
+                <Answer trace={after} />
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </ShowMore>
+  );
+}

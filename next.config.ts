@@ -1,0 +1,19 @@
+import type { NextConfig } from "next";
+
+process.env.NEXT_TELEMETRY_DISABLED = "1";
+
+const config: NextConfig = {
+  output: "standalone",
+  outputFileTracingRoot: import.meta.dirname,
+  poweredByHeader: false,
+  devIndicators: false,
+  // Compression would hold back server-sent notices.
+  compress: false,
+  images: { unoptimized: true },
+  // `npm test` runs tsc and ESLint, so a first `npm start` need not wait for them.
+  typescript: { ignoreBuildErrors: true },
+  agentRules: false,
+  experimental: { agentUpgrade: false, agentFeedback: false },
+};
+
+export default config;
