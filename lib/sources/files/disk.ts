@@ -1,0 +1,63 @@
+import { createReadStream } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { isUserError, messageOf, UserError } from "@/lib/shared/errors";
+import { compareText } from "@/lib/shared/text";
+import type { ManifestFile } from "./documents";
+import { checkSize } from "./limits";
+
+export const STANDARD_INPUT = "<stdin>";
+
+const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+
+/** Reads files, folders at any depth, and `-` for standard input. */
+export async function loadFiles(paths: readonly string[]): Promise<ManifestFile[]> {
+  const files = new Map<string, ManifestFile>();
+  let total = 0;
+
+  async function load(name: string, discovered: boolean): Promise<void> {
+    if (files.has(name)) return;
+    const isInput = name === STANDARD_INPUT;
+    if (!isInput) checkSize(total + (await stat(name)).size, name);
+    // Pipes have no size, so the limit is also kept while reading.
+    const chunks: Buffer[] = [];
+    for await (const chunk of isInput
+      ? process.stdin
+      : createReadStream(name, { highWaterMark: 1 << 20 })) {
+      checkSize((total += (chunk as Buffer).length), name);
+      chunks.push(chunk as Buffer);
+    }
+    files.set(name, { name, text: legacyHookDecode(Buffer.concat(chunks)), discovered });
+  }
+
+  for (const path of paths) {
+    try {
+      if (path === "-") await load(STANDARD_INPUT, false);
+      else if (!(await stat(path)).isDirectory()) await load(path, false);
+      else for (const name of await manifestsUnder(path)) await load(name, true);
+    } catch (error) {
+      throw isUserError(error) ? error : fileError("read", path, error);
+    }
+  }
+  return [...files.values()];
+}
+
+export function fileError(verb: string, path: string, error: unknown): UserError {
+  const { errno = 0, path: failed = path } = error as NodeJS.ErrnoException;
+  const cause = getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
+  return new UserError("bad-request", `Cannot ${verb} ${failed}: ${cause}.`);
+}
+
+async function manifestsUnder(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true });
+  const found: string[][] = [];
+  for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
+    if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) found.push(await manifestsUnder(path));
+    else if (MANIFEST_NAME.test(entry.name)) found.push([path]);
+  }
+  return found.flat();
+}

@@ -1,0 +1,140 @@
+import yaml from "js-yaml";
+import { isRecord } from "@/lib/shared/collections";
+import { MAX_ALIASED_VALUES, MAX_DEPTH, TOO_DEEP, TOO_MANY_ALIASES } from "./limits";
+import { actionBehindError, UNRENDERED } from "./templates";
+import {
+  describePlace,
+  manifestError,
+  placeAt,
+  type Parsed,
+  type Span,
+  type TextFile,
+} from "./text-file";
+import { KUBECTL_SCHEMA } from "./yaml-schema";
+
+interface ParserState {
+  input: string;
+  position: number;
+  result: unknown;
+  anchor: string | null;
+}
+
+export function parseYaml(file: TextFile, within: Span, warnings: string[]): Parsed[] {
+  try {
+    return load(file, within, false);
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLException)) throw error;
+    if (error.reason !== "duplicated mapping key") throw explain(file, within, error);
+
+    const offset = within.start + error.mark.position;
+    const place = placeAt(file, offset);
+    if (
+      placeAt(file, offset - 1).line < place.line &&
+      /^(apiVersion|kind):/.test(file.text.slice(offset, offset + 11))
+    )
+      throw manifestError(place, "A second object starts here. Put a line with --- before it.");
+    warnings.push(
+      `${describePlace(place)}: A key is repeated. The last value counts, as in kubectl.`,
+    );
+  }
+  try {
+    return load(file, within, true);
+  } catch (error) {
+    throw error instanceof yaml.YAMLException ? explain(file, within, error) : error;
+  }
+}
+
+function load(file: TextFile, within: Span, allowRepeatedKeys: boolean): Parsed[] {
+  const starts: number[] = [];
+  const spans = new Map<unknown, Span>();
+  const documents: Parsed[] = [];
+  const expansion = new Expansion(file);
+  let hasAnchors = false;
+  const itemSpans = (list: object): (Span | undefined)[] =>
+    (Array.isArray(list) ? list : (list as { items: unknown[] }).items).map((item) =>
+      spans.get(item),
+    );
+
+  function listener(event: string, { input, position, result, anchor }: ParserState): void {
+    if (event === "open") return void starts.push(position);
+    const start = starts.pop() ?? 0;
+    hasAnchors ||= anchor !== null;
+    const isDocument = starts.length === 0;
+    if (!isDocument && !isRecord(result)) return;
+
+    const span = {
+      start: within.start + start,
+      end: Math.min(within.start + position, within.end),
+    };
+    if (isRecord(result)) {
+      // `{{ .Values.name }}` is valid YAML: a map whose only key is a map.
+      if ("[object Object]" in result && input.slice(start, position).includes("{{"))
+        throw manifestError(placeAt(file, within.start + input.indexOf("{{", start)), UNRENDERED);
+      if ("metadata" in result && !spans.has(result)) spans.set(result, span);
+    }
+    if (!isDocument) return;
+    if (hasAnchors) expansion.add(result, span);
+    hasAnchors = false;
+    documents.push({ value: result, span, itemSpans });
+  }
+
+  yaml.loadAll(file.text.slice(within.start, within.end), null, {
+    schema: KUBECTL_SCHEMA,
+    json: allowRepeatedKeys,
+    maxDepth: MAX_DEPTH,
+    maxTotalMergeKeys: MAX_ALIASED_VALUES,
+    listener,
+  } as unknown as yaml.LoadOptions);
+  return documents;
+}
+
+/** Counts what aliases add without expanding them: the parser shares an aliased value. */
+class Expansion {
+  private readonly measured = new Map<object, { size: number; depth: number }>();
+  private aliased = 0;
+
+  constructor(private readonly file: TextFile) {}
+
+  add(document: unknown, span: Span): void {
+    const refuse = (problem: string): never => {
+      throw manifestError(placeAt(this.file, span.start), problem, "too-large");
+    };
+    const measure = (value: unknown, level: number): { size: number; depth: number } => {
+      if (typeof value !== "object" || value === null) return { size: 1, depth: 0 };
+      const known = this.measured.get(value);
+      // An anchor that contains itself ends here too.
+      if (level + (known?.depth ?? 0) > MAX_DEPTH) refuse(TOO_DEEP);
+      if (known) {
+        if ((this.aliased += known.size) > MAX_ALIASED_VALUES) refuse(TOO_MANY_ALIASES);
+        return known;
+      }
+      const total = { size: 1, depth: 1 };
+      for (const inner of Object.values(value)) {
+        const { size, depth } = measure(inner, level + 1);
+        total.size += size;
+        total.depth = Math.max(total.depth, depth + 1);
+      }
+      this.measured.set(value, total);
+      return total;
+    };
+    measure(document, 0);
+    this.measured.clear();
+  }
+}
+
+/** Uses the parser's reason without its excerpt, which could quote a Secret. */
+function explain(file: TextFile, within: Span, { reason, mark }: yaml.YAMLException): Error {
+  const offset = Math.min(within.start + mark.position, within.end - 1);
+  const place = placeAt(file, offset);
+  if (reason.includes("maxDepth")) return manifestError(place, TOO_DEEP, "too-large");
+  if (reason.includes("maxTotalMergeKeys"))
+    return manifestError(place, TOO_MANY_ALIASES, "too-large");
+  if (reason.includes("null byte"))
+    return manifestError(
+      place,
+      "This is not UTF-8 text, nor UTF-16 with a byte-order mark. Save it as UTF-8.",
+    );
+  const action = actionBehindError(file.text, offset);
+  if (action !== undefined) return manifestError(placeAt(file, action), UNRENDERED);
+  return manifestError(place, `Syntax error: ${reason}.`);
+}

@@ -1,0 +1,234 @@
+import { dequal } from "dequal";
+import {
+  isMap,
+  isScalar,
+  isSeq,
+  type Pair,
+  type ParsedNode,
+  type YAMLMap,
+  type YAMLSeq,
+} from "yaml";
+import { isRecord } from "@/lib/shared/collections";
+import type { RawObject } from "@/lib/snapshot/objects";
+import type { Written } from "./documents";
+import { blockLines, flowText, hanging, inlineScalar, lineEndingOf, type Quote } from "./render";
+import { keyOfPair, treeOf } from "./syntax-tree";
+import type { Span } from "./text-file";
+
+export interface Splice extends Span {
+  text: string;
+}
+
+type ParsedPair = Pair<ParsedNode, ParsedNode | null>;
+type Collection = YAMLMap.Parsed | YAMLSeq.Parsed;
+
+/** The smallest text edits that turn one written object from `before` into `after`. */
+export function splicesFor(written: Written, before: RawObject, after: RawObject): Splice[] {
+  const { root, shift } = treeOf(written);
+  const editor = new Editor(
+    written.file.text,
+    shift,
+    /^\{\s*"/.test(written.file.text.slice(written.span.start, written.span.end)),
+  );
+  if (root) editor.reconcile(root, before, after);
+  return editor.splices;
+}
+
+export function applySplices(text: string, splices: readonly Splice[]): string {
+  let [result, copied] = ["", 0];
+  for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(copied, splice.start) + splice.text;
+    copied = Math.max(copied, splice.end);
+  }
+  return result + text.slice(copied);
+}
+
+export function startOfLine(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+}
+
+class Editor {
+  readonly splices: Splice[] = [];
+  private readonly lineEnding: string;
+
+  constructor(
+    private readonly text: string,
+    private readonly shift: number,
+    private readonly isJson: boolean,
+  ) {
+    this.lineEnding = lineEndingOf(text);
+  }
+
+  /** Returns false when the node cannot be edited within, so that its parent writes it anew. */
+  reconcile(node: ParsedNode | null, before: unknown, after: unknown, inFlow = false): boolean {
+    if (dequal(before, after)) return true;
+    if (isMap(node) && isRecord(before) && isRecord(after))
+      return this.reconcileMap(node as YAMLMap.Parsed, before, after);
+    if (isSeq(node) && Array.isArray(before) && Array.isArray(after))
+      return this.reconcileList(node as YAMLSeq.Parsed, before, after);
+    if (!isScalar(node) || node.range[0] === node.range[1] || typeof after === "object")
+      return false;
+
+    const { start, end } = this.spanOf(node);
+    if (this.text.slice(start, end).includes("\n") || (String(after).includes("\n") && !inFlow))
+      return false;
+    const quote = /["']/.exec(this.text.charAt(start))?.[0] as Quote;
+    this.splices.push({
+      start,
+      end,
+      text: inlineScalar(after, this.isJson ? '"' : quote, inFlow),
+    });
+    return true;
+  }
+
+  private reconcileMap(map: YAMLMap.Parsed, before: RawObject, after: RawObject): boolean {
+    const pairs = map.items as ParsedPair[];
+    const own = pairs.map((pair) => keyOfPair(pair) ?? "");
+    // A key that comes from a merge is changed by overriding it here.
+    const added = Object.keys(after).filter(
+      (key) => !own.includes(key) && !dequal(before[key], after[key]),
+    );
+    if (pairs.length === 0 || Object.keys(after).length === 0) return false;
+
+    const removed: number[] = [];
+    pairs.forEach((pair, index) => {
+      const key = own[index] as string;
+      if (!Object.hasOwn(before, key)) return;
+      if (Object.hasOwn(after, key)) {
+        if (
+          own.lastIndexOf(key) === index &&
+          !this.reconcile(pair.value, before[key], after[key], map.flow)
+        )
+          this.rewrite(map, index, { [key]: after[key] });
+        return;
+      }
+      // A new key takes the place of a removed one, so that a renamed key stays where it was.
+      const [successor] = added.splice(
+        Math.max(
+          0,
+          added.findIndex((name) => dequal(after[name], before[key])),
+        ),
+        1,
+      );
+      if (successor === undefined) removed.push(index);
+      else if (!dequal(after[successor], before[key]))
+        this.rewrite(map, index, { [successor]: after[successor] });
+      else this.reconcile(pair.key, key, successor, map.flow);
+    });
+    this.remove(map, removed);
+    for (const key of added) this.append(map, { [key]: after[key] });
+    return true;
+  }
+
+  private reconcileList(list: YAMLSeq.Parsed, before: unknown[], after: unknown[]): boolean {
+    if (before.length === 0 || after.length === 0) return false;
+    const removed: number[] = [];
+    let next = 0;
+    list.items.forEach((item, index) => {
+      const isSurplus = before.length - index > after.length - next;
+      if (isSurplus && (next === after.length || !dequal(before[index], after[next])))
+        return void removed.push(index);
+      if (!this.reconcile(item, before[index], after[next], list.flow))
+        this.rewrite(list, index, [after[next]]);
+      next++;
+    });
+    this.remove(list, removed);
+    for (const item of after.slice(next)) this.append(list, [item]);
+    return true;
+  }
+
+  private rewrite(parent: Collection, index: number, entry: RawObject | unknown[]): void {
+    const { start, end } = this.entrySpan(parent, index);
+    // A comment moves to the first line, as it would become part of a block of text on the last.
+    const comment = parent.flow ? "" : this.text.slice(end, this.endOfLine(end));
+    const text = this.render(parent, entry, start).replace(/(?=[\r\n])|$/, () => comment);
+    this.splices.push({ start, end: end + comment.length, text });
+  }
+
+  private append(parent: Collection, entry: RawObject | unknown[]): void {
+    const { start, end } = this.entrySpan(parent, parent.items.length - 1);
+    const newLine = this.lineEnding + this.indentAt(start);
+    const at = parent.flow ? end : this.endOfLine(end);
+    const separator = !parent.flow ? newLine : this.beginsLine(start) ? `,${newLine}` : ", ";
+    this.splices.push({ start: at, end: at, text: separator + this.render(parent, entry, start) });
+  }
+
+  private remove(parent: Collection, indexes: readonly number[]): void {
+    const firstKept = parent.items.findIndex((_, index) => !indexes.includes(index));
+    for (const index of indexes) {
+      const { start, end } = this.entrySpan(parent, index);
+      const ownsLines =
+        !parent.flow && (index > firstKept || this.beginsLine(this.entrySpan(parent, 0).start));
+      let span: Span;
+      if (ownsLines)
+        span = {
+          start: startOfLine(this.text, start) - this.lineEnding.length,
+          end: this.endOfLine(end),
+        };
+      else if (index < firstKept) span = { start, end: this.entrySpan(parent, index + 1).start };
+      else span = { start: this.entrySpan(parent, index - 1).end, end };
+      this.splices.push({ ...span, text: "" });
+    }
+  }
+
+  /** One entry, as a map or list of one, in the style of its parent and at the column of `at`. */
+  private render(parent: Collection, entry: RawObject | unknown[], at: number): string {
+    if (!parent.flow) return hanging(blockLines(entry), this.indentAt(at), this.lineEnding);
+    if (!this.isJson) return flowText(entry).slice(1, -1);
+    if (!this.beginsLine(at)) return JSON.stringify(entry).slice(1, -1);
+    const step = /^[ \t]+/m.exec(this.text)?.[0].slice(0, 10) ?? "  ";
+    const lines = JSON.stringify(entry, null, step).split("\n").slice(1, -1);
+    return hanging(
+      lines.map((line) => line.slice(step.length)),
+      this.indentAt(at),
+      this.lineEnding,
+    );
+  }
+
+  /** From the key or dash to the end of the value, without a comment that follows. */
+  private entrySpan(parent: Collection, index: number): Span {
+    if (isMap(parent)) {
+      const { key, value } = parent.items[index] as ParsedPair;
+      const { start, end } = this.spanOf(key);
+      const isEmpty = !value || value.range[0] === value.range[1];
+      return { start, end: isEmpty ? this.text.indexOf(":", end) + 1 : this.spanOf(value).end };
+    }
+    const { start, end } = this.spanOf(parent.items[index] as ParsedNode);
+    if (parent.flow) return { start, end };
+    const from =
+      index === 0 ? this.spanOf(parent).start : this.endOfLine(this.entryEnd(parent, index - 1));
+    const dash =
+      index === 0 ? 0 : (/^[ \t]*(?=-)/m.exec(this.text.slice(from, start + 1)) ?? undefined);
+    return { start: from + (dash ? dash.index + dash[0].length : 0), end };
+  }
+
+  private entryEnd(parent: Collection, index: number): number {
+    return isMap(parent)
+      ? this.entrySpan(parent, index).end
+      : this.spanOf(parent.items[index] as ParsedNode).end;
+  }
+
+  private spanOf(node: ParsedNode): Span {
+    const start = node.range[0] + this.shift;
+    if ((isMap(node) || isSeq(node)) && !node.flow)
+      return { start, end: this.entryEnd(node as Collection, node.items.length - 1) };
+    return {
+      start,
+      end: start + this.text.slice(start, node.range[1] + this.shift).trimEnd().length,
+    };
+  }
+
+  private endOfLine(offset: number): number {
+    const breaks = /\r|\n|$/g;
+    breaks.lastIndex = offset;
+    return breaks.exec(this.text)?.index ?? offset;
+  }
+
+  private beginsLine(offset: number): boolean {
+    return !/\S/.test(this.text.slice(startOfLine(this.text, offset), offset));
+  }
+
+  private indentAt(offset: number): string {
+    return this.text.slice(startOfLine(this.text, offset), offset).replace(/\S/g, " ");
+  }
+}

@@ -1,0 +1,53 @@
+import {
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseDocument,
+  type Pair,
+  type ParsedNode,
+  type YAMLMap,
+} from "yaml";
+import type { FieldPath } from "@/lib/snapshot/refs";
+import type { Written } from "./documents";
+import { placeAt, positionOf, type Place } from "./text-file";
+
+export interface Tree {
+  root: ParsedNode | null;
+  /** Add it to a node's range to get an offset in the file. */
+  shift: number;
+}
+
+/** This parser keeps positions and is several times slower, so it sees one object at a time. */
+export function treeOf({ file, span }: Written): Tree {
+  // One-line JSON has huge columns, and indentation means nothing to it.
+  const indent = file.text[span.start] === "{" ? 0 : positionOf(file, span.start).column;
+  const text = " ".repeat(indent) + file.text.slice(span.start, span.end);
+  return { root: parseDocument(text, { uniqueKeys: false }).contents, shift: span.start - indent };
+}
+
+export function keyOfPair({ key }: Pair): string | undefined {
+  return isScalar(key) ? String(key.source ?? key.value) : undefined;
+}
+
+export function pairNamed<P extends Pair>(
+  map: YAMLMap & { items: P[] },
+  name: string,
+): P | undefined {
+  return (map.items as P[]).findLast((pair) => keyOfPair(pair) === name);
+}
+
+/** Where a field is written, or else its nearest parent that is. */
+export function locateField(written: Written, field: FieldPath, tree = treeOf(written)): Place {
+  let node: unknown = tree.root;
+  let offset = tree.root ? tree.root.range[0] + tree.shift : written.span.start;
+  for (const part of field) {
+    const pair = isMap(node) ? pairNamed(node, String(part)) : undefined;
+    const item: unknown = isSeq(node) ? node.items[Number(part)] : undefined;
+    const marked = pair?.key ?? item;
+    if (!isNode(marked) || !marked.range) break;
+    offset = marked.range[0] + tree.shift;
+    node = pair ? pair.value : item;
+  }
+  return placeAt(written.file, offset);
+}
