@@ -1,0 +1,108 @@
+import { entryOf, perObject } from "@/lib/shared/collections";
+import type { Ingress, Service } from "@/lib/snapshot/objects";
+import { parseBool } from "../flags";
+
+export const ANNOTATION_PREFIX = "traefik.ingress.kubernetes.io/";
+
+/** A `switch` turns its section on, whatever its value. */
+type ValueType = "text" | "integer" | "boolean" | "switch";
+
+export const ROUTER_OPTIONS: Record<string, ValueType> = {
+  "router.entrypoints": "text",
+  "router.middlewares": "text",
+  "router.priority": "integer",
+  "router.pathmatcher": "text",
+  "router.rulesyntax": "text",
+  "router.tls": "switch",
+  "router.tls.certresolver": "text",
+  "router.tls.options": "text",
+  "router.tls.domains.0.main": "text",
+  "router.tls.domains.0.sans": "text",
+  "router.observability.accesslogs": "boolean",
+  "router.observability.metrics": "boolean",
+  "router.observability.tracing": "boolean",
+  "router.observability.traceverbosity": "text",
+};
+
+export const SERVICE_OPTIONS: Record<string, ValueType> = {
+  "service.serversscheme": "text",
+  "service.serverstransport": "text",
+  "service.passhostheader": "boolean",
+  "service.middlewares": "text",
+  "service.nativelb": "boolean",
+  "service.nodeportlb": "boolean",
+  "service.sticky.cookie": "switch",
+  "service.sticky.cookie.name": "text",
+  "service.sticky.cookie.secure": "boolean",
+  "service.sticky.cookie.httponly": "boolean",
+  "service.sticky.cookie.samesite": "text",
+  "service.sticky.cookie.maxage": "integer",
+  "service.sticky.cookie.path": "text",
+  "service.sticky.cookie.domain": "text",
+};
+
+/** An annotation that Traefik cannot decode, which makes it skip the whole object. */
+export interface AnnotationProblem {
+  key: string;
+  /** Missing when the name is at fault, not the value. */
+  expected?: "an integer" | "true or false";
+}
+
+export interface Annotations {
+  /** By option name, in lower case and without the prefix. */
+  options: Map<string, { key: string; value: string }>;
+  problems: AnnotationProblem[];
+}
+
+export function parseInteger(value: string | undefined): number | undefined {
+  return /^[+-]?\d+$/.test(value ?? "") && Math.abs(Number(value)) <= 2 ** 63
+    ? Number(value)
+    : undefined;
+}
+
+export function parseList(value: string | undefined): string[] {
+  return value ? value.split(",").map((item) => item.trim()) : [];
+}
+
+function expectationOf(type: ValueType, value: string): AnnotationProblem["expected"] {
+  if (type === "integer" && parseInteger(value) === undefined) return "an integer";
+  if (type === "boolean" && parseBool(value) === undefined) return "true or false";
+  return undefined;
+}
+
+const NONE: Annotations = { options: new Map(), problems: [] };
+
+export const annotationsOf = perObject((object: Ingress | Service): Annotations => {
+  const [section, known] =
+    object.kind === "Ingress" ? ["router.", ROUTER_OPTIONS] : ["service.", SERVICE_OPTIONS];
+  const written = Object.entries(object.metadata.annotations ?? {}).filter(
+    ([key]) =>
+      key.startsWith(ANNOTATION_PREFIX) &&
+      key.toLowerCase().startsWith(section, ANNOTATION_PREFIX.length),
+  );
+  if (written.length === 0) return NONE;
+
+  const read: Annotations = { options: new Map(), problems: [] };
+  for (const [key, value] of written) {
+    const name = key.slice(ANNOTATION_PREFIX.length).toLowerCase();
+    const type = entryOf(known, name.replace(/\.\d+\./, ".0."));
+    const expected = type && expectationOf(type, value);
+    if (!type || expected) read.problems.push({ key, expected });
+    else read.options.set(name, { key, value });
+  }
+  return read;
+});
+
+export function optionOf(object: Ingress | Service, name: string): string | undefined {
+  return annotationsOf(object).options.get(name)?.value;
+}
+
+export function describeProblem({ key, expected }: AnnotationProblem): string {
+  return expected ? `${key} is not ${expected}` : `${key} is not an annotation that Traefik knows`;
+}
+
+export function isTlsRouter(ingress: Ingress): boolean {
+  return [...annotationsOf(ingress).options].some(([name, { value }]) =>
+    name === "router.tls" ? value.toLowerCase() === "true" : name.startsWith("router.tls."),
+  );
+}

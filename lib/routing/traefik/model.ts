@@ -1,0 +1,2 @@
+export { readTraefik } from "./read";
+export { traceTraefik } from "./trace";
