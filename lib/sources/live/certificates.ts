@@ -1,0 +1,126 @@
+import { messageOf } from "@/lib/shared/errors";
+import type { CertificateFacts, Ingress, ObjectOf } from "@/lib/snapshot/objects";
+import { nameOf, namespaceOf } from "@/lib/snapshot/refs";
+import { readCertificate } from "@/lib/sources/certificate";
+import { hasStatus } from "./api-errors";
+import type { ApiClient } from "./client";
+import { resourcePath } from "./discovery";
+import { STILL_LOADING } from "./kind-reader";
+
+type Secret = ObjectOf<"Secret">;
+
+interface Reading {
+  /** Of the Secret's metadata when it was read. */
+  version: string;
+  type?: string;
+  certificate: CertificateFacts;
+}
+
+export interface CertificateHost {
+  client: ApiClient;
+  signal: AbortSignal;
+  /** Undefined when the Secret is not in sight. */
+  versionOf(name: string): string | undefined;
+  changed(name: string): void;
+}
+
+const CONCURRENT_READS = 8;
+
+/** Reads the certificate of each Secret that an Ingress names, and again when it changes. */
+export class Certificates {
+  private readonly namedBy = new Map<string, string[]>();
+  private readonly users = new Map<string, number>();
+  private readonly readings = new Map<string, Reading>();
+  private readonly queue = new Set<string>();
+  private readonly inFlight = new Set<string>();
+
+  constructor(private readonly host: CertificateHost) {}
+
+  get isBusy(): boolean {
+    return this.queue.size + this.inFlight.size > 0;
+  }
+
+  ingressChanged(name: string, ingress: Ingress | undefined): void {
+    const before = this.namedBy.get(name) ?? [];
+    const after = (ingress?.spec?.tls ?? []).flatMap(({ secretName }) =>
+      ingress && secretName ? [`${namespaceOf(ingress)}/${secretName}`] : [],
+    );
+    if (after.length > 0) this.namedBy.set(name, after);
+    else this.namedBy.delete(name);
+
+    for (const secret of after) this.users.set(secret, (this.users.get(secret) ?? 0) + 1);
+    for (const secret of before) {
+      const users = (this.users.get(secret) ?? 1) - 1;
+      if (users > 0) this.users.set(secret, users);
+      else this.users.delete(secret);
+    }
+    for (const secret of [...before, ...after]) {
+      this.secretChanged(secret);
+      this.host.changed(secret);
+    }
+  }
+
+  secretChanged(name: string): void {
+    const version = this.users.has(name) ? this.host.versionOf(name) : undefined;
+    if (version === undefined) this.readings.delete(name);
+    else if (version !== this.readings.get(name)?.version) this.enqueue(name);
+  }
+
+  retryUnseen(): void {
+    for (const [name, { certificate }] of this.readings)
+      if (certificate.state === "unseen") this.enqueue(name);
+  }
+
+  annotate(secret: Secret): Secret {
+    const name = nameOf(secret);
+    if (!this.users.has(name)) return secret;
+    const { type, certificate = { state: "unseen", reason: STILL_LOADING } as const } =
+      this.readings.get(name) ?? {};
+    return { ...secret, ...(type && { type }), notes: { ...secret.notes, certificate } };
+  }
+
+  private enqueue(name: string): void {
+    this.queue.add(name);
+    this.startReads();
+  }
+
+  private startReads(): void {
+    for (const name of this.queue) {
+      if (this.inFlight.size >= CONCURRENT_READS || this.host.signal.aborted) return;
+      if (this.inFlight.has(name)) continue;
+      this.queue.delete(name);
+      const version = this.host.versionOf(name);
+      const last = this.readings.get(name);
+      if (
+        version === undefined ||
+        (last?.version === version && last.certificate.state !== "unseen")
+      )
+        continue;
+
+      this.inFlight.add(name);
+      void this.read(name).then((reading) => {
+        this.inFlight.delete(name);
+        this.readings.set(name, { version, ...reading });
+        this.secretChanged(name);
+        this.startReads();
+        this.host.changed(name);
+      });
+    }
+  }
+
+  /** The API cannot send the certificate without the key, so the reply goes no further than here. */
+  private async read(name: string): Promise<Omit<Reading, "version">> {
+    const { client, signal } = this.host;
+    const path = resourcePath("Secret", "v1", ...name.split("/"));
+    try {
+      const { type, data } = await client.json<{ type?: string; data?: Record<string, string> }>({
+        path,
+        signal,
+      });
+      return { type, certificate: readCertificate(data?.["tls.crt"]) };
+    } catch (error) {
+      const reason = hasStatus(error, 403) ? "reading secrets is forbidden" : messageOf(error);
+      return { certificate: { state: "unseen", reason } };
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import { dequal } from "dequal";
+import { unique } from "@/lib/shared/collections";
+import { compareText, listOf } from "@/lib/shared/text";
+import type { Gap } from "@/lib/snapshot/coverage";
+import { KINDS, WORKLOAD_KINDS, type Kind } from "@/lib/snapshot/kinds";
+import type { KubeObject } from "@/lib/snapshot/objects";
+import type { Served } from "./discovery";
+import { Feed, type FeedHost } from "./feed";
+
+export const STILL_LOADING = "still loading";
+
+/** Someone confined to their namespace is often also allowed to look at the controller. */
+const CONTROLLER_NAMESPACES = ["ingress-nginx", "kube-system", "traefik"];
+const CONTROLLER_KINDS: Kind[] = [
+  ...WORKLOAD_KINDS,
+  "ConfigMap",
+  "Service",
+  "EndpointSlice",
+  "Pod",
+];
+
+/** The feed of all namespaces and, while that is forbidden, those of single ones. */
+interface Scopes {
+  everywhere: Feed;
+  fallbacks: Feed[];
+}
+
+const holdsObjects = ({ state }: Feed): boolean => state === "current" || state === "behind";
+
+/** Reads one kind from wherever it is served and allowed, and knows what that leaves unseen. */
+export class KindReader {
+  /** Missing until discovery has answered. */
+  private served?: Served;
+  /** One for each API group, the preferred first. */
+  private groups: Scopes[] = [];
+
+  constructor(
+    readonly kind: Kind,
+    private readonly host: FeedHost,
+    private readonly ownNamespace: string,
+  ) {}
+
+  get feeds(): Feed[] {
+    return this.groups.flatMap(({ everywhere, fallbacks }) => [everywhere, ...fallbacks]);
+  }
+
+  get isLoading(): boolean {
+    return !this.served || this.feeds.some(({ state }) => state === "loading");
+  }
+
+  get isReadAnywhere(): boolean {
+    return this.feeds.some(holdsObjects);
+  }
+
+  serve(served: Served): void {
+    // When discovery fails, the feeds that it started earlier still tell the truth.
+    if (dequal(served, this.served) || ("problem" in served && this.groups.length > 0)) return;
+    this.stop();
+    this.served = served;
+    this.groups = ("apiVersions" in served ? served.apiVersions : []).map((apiVersion) => ({
+      everywhere: new Feed({ kind: this.kind, apiVersion }, this.host),
+      fallbacks: [],
+    }));
+  }
+
+  /** Call when a feed's state has changed. */
+  adjustScopes(): void {
+    for (const group of this.groups) {
+      const { state, collection } = group.everywhere;
+      if (state === "current") {
+        for (const feed of group.fallbacks.splice(0)) feed.stop();
+      } else if (
+        state === "forbidden" &&
+        group.fallbacks.length === 0 &&
+        !KINDS[this.kind].clusterScoped
+      ) {
+        const others = CONTROLLER_KINDS.includes(this.kind) ? CONTROLLER_NAMESPACES : [];
+        group.fallbacks = unique([this.ownNamespace, ...others]).map(
+          (namespace) => new Feed({ ...collection, namespace }, this.host),
+        );
+      }
+    }
+  }
+
+  get(name: string): KubeObject | undefined {
+    for (const { everywhere, fallbacks } of this.groups) {
+      const holder = fallbacks.find(({ contents }) => contents.objects.has(name)) ?? everywhere;
+      const object = holder.contents.objects.get(name);
+      if (object) return object;
+    }
+    return undefined;
+  }
+
+  gap(allNamespaces: () => string[]): Gap | undefined {
+    const { plural } = KINDS[this.kind];
+    if (!this.served) return { reason: STILL_LOADING };
+    if ("problem" in this.served)
+      return { reason: `${plural} could not be discovered: ${this.served.problem}` };
+
+    const partial = this.groups.filter(({ everywhere }) => !holdsObjects(everywhere));
+    const unreadable = this.feeds.flatMap(({ contents }) => [...contents.unreadable]);
+    if (partial.length === 0 && unreadable.length === 0) return undefined;
+
+    const readIn = ({ fallbacks }: Scopes): string[] =>
+      fallbacks.filter(holdsObjects).map(({ collection }) => collection.namespace ?? "");
+    const except = (partial[0] ? readIn(partial[0]) : allNamespaces())
+      .filter((namespace) => partial.every((group) => readIn(group).includes(namespace)))
+      .filter((namespace) => !unreadable.some(([name]) => name.startsWith(`${namespace}/`)))
+      .sort(compareText);
+
+    const feed = partial[0]?.everywhere;
+    if (feed?.state === "loading") return { reason: STILL_LOADING };
+    if (feed?.state === "forbidden")
+      return {
+        reason: `listing ${plural} is forbidden${except.length > 0 ? ` outside ${listOf(except)}` : ""}`,
+        except,
+      };
+    if (feed) return { reason: `${plural} could not be listed: ${feed.problem?.message}`, except };
+    // It names no object, because every user of a shared dashboard is shown the reason.
+    return { reason: `one of the ${plural} could not be read: ${unreadable[0]?.[1]}`, except };
+  }
+
+  stop(): void {
+    for (const feed of this.feeds) feed.stop();
+  }
+}
