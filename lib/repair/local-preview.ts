@@ -1,0 +1,137 @@
+import { dump } from "js-yaml";
+import type { Finding } from "@/lib/checks/types";
+import { compareSnapshots } from "@/lib/diagnosis/compare";
+import { diagnose } from "@/lib/diagnosis/diagnose";
+import { predict } from "@/lib/diagnosis/predict";
+import { publicFinding } from "@/lib/diagnosis/select";
+import { ownershipOfChange } from "@/lib/owners/managers";
+import type { Trace } from "@/lib/routing/types";
+import { UserError } from "@/lib/shared/errors";
+import { hashOf } from "@/lib/shared/hash";
+import { manifestOf, reingest, type Change } from "@/lib/snapshot/changes";
+import { ingestTrusted } from "@/lib/snapshot/ingest";
+import type { RawObject } from "@/lib/snapshot/objects";
+import { describeRef } from "@/lib/snapshot/refs";
+import { objectAt, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
+import { kubectlCommand } from "./commands";
+import { contentOf } from "./fields";
+import { noSuchFix, propose, type Proposal } from "./proposal";
+import type { FindingSummary, FixRequest, LocalReason, Preview } from "./types";
+import { cachedManifest, essenceOf, fitChange, type Write } from "./writes";
+
+/** A preview, with what it takes to carry it out. */
+export interface Plan {
+  proposal: Proposal;
+  writes: Write[];
+  preview: Preview;
+  /** The writes, and what owners and controllers will do in answer. */
+  predicted: Update[];
+}
+
+export interface Circumstances {
+  local?: LocalReason;
+  warnings?: string[];
+  /** For the kubectl commands. */
+  kubeContext?: string;
+}
+
+/** Needs no API server, and so also runs in a browser. */
+export function previewLocally(
+  snapshot: Snapshot,
+  request: FixRequest,
+  local: LocalReason,
+): Preview {
+  const proposal = propose(snapshot, request);
+  if (!proposal) throw noSuchFix(request);
+  return planLocally(snapshot, proposal, { local }).preview;
+}
+
+export function planLocally(
+  snapshot: Snapshot,
+  proposal: Proposal,
+  circumstances: Circumstances,
+): Plan {
+  const writes = proposal.changes.map((change) =>
+    fitOrFail(change, cachedManifest(snapshot, change.object)),
+  );
+  return planOf(snapshot, proposal, writes, circumstances);
+}
+
+export function fitOrFail(change: Change, object: RawObject | undefined): Write {
+  const write = fitChange(change, object);
+  if (write) return write;
+  throw new UserError(
+    "conflict",
+    `${describeRef(change.object)} is no longer as this change expects. Preview it again.`,
+  );
+}
+
+export function planOf(
+  snapshot: Snapshot,
+  proposal: Proposal,
+  writes: Write[],
+  { local, warnings = [], kubeContext }: Circumstances,
+): Plan {
+  const prediction = predict(
+    snapshot,
+    writes.map(({ change: { object: ref }, after }) => ({
+      ref,
+      object: after && reingest(after, objectAt(snapshot, ref)),
+    })),
+  );
+  const { routeChanges, resolves, introduces } = compareSnapshots(snapshot, prediction.snapshot);
+  const resolvedIds = new Set(resolves);
+  const changes = writes.map(({ change }) => change);
+  const answers = routeChanges.map(({ url, before, after }) => [
+    url,
+    answerOf(before),
+    answerOf(after),
+  ]);
+
+  const preview: Preview = {
+    digest: hashOf([writes.map(essenceOf), answers, introduces.map(({ id }) => id)], 32),
+    changes,
+    routeChanges,
+    resolves,
+    introduces: introduces.map((finding) => publicFinding(finding)),
+    title: proposal.title,
+    safe: proposal.safe,
+    consequence: proposal.consequence,
+    diffs: writes.map(({ change, before, after }) => ({
+      object: change.object,
+      before: shownAsYaml(before),
+      after: shownAsYaml(after),
+    })),
+    local,
+    resolved: diagnose(snapshot)
+      .findings.filter(({ id }) => resolvedIds.has(id))
+      .map(summaryOf),
+    owners: proposal.changes
+      .map((change) => ownershipOfChange(snapshot, change))
+      .filter(({ managers }) => managers.length > 0),
+    commands: changes.map((change) => kubectlCommand(change, kubeContext)),
+    warnings: [...proposal.warnings, ...warnings],
+  };
+  return { proposal, writes, preview, predicted: [...prediction.updates] };
+}
+
+export function summaryOf({
+  id,
+  severity,
+  summary,
+  object,
+}: Pick<Finding, keyof FindingSummary>): FindingSummary {
+  return { id, severity, summary, object };
+}
+
+/** Leaves out the steps, whose endpoint counts change all the time. */
+function answerOf({ outcome, service, upstream, status, location }: Trace): unknown[] {
+  return [outcome, service, upstream, status, location];
+}
+
+/** Only the allowlisted fields, so that no environment value or last-applied copy shows. */
+function shownAsYaml(object: RawObject | undefined): string {
+  if (!object) return "";
+  const shown = contentOf(manifestOf(ingestTrusted(object)));
+  return dump(shown, { lineWidth: -1, noRefs: true, skipInvalid: true });
+}

@@ -1,0 +1,185 @@
+import { isUserError, UserError } from "@/lib/shared/errors";
+import { listOf } from "@/lib/shared/text";
+import { ingestTrusted } from "@/lib/snapshot/ingest";
+import { describeRef, refKey, type ObjectRef } from "@/lib/snapshot/refs";
+import { objectAt } from "@/lib/snapshot/snapshot";
+import { isOwnedBy } from "@/lib/snapshot/workloads";
+import type { Writer } from "@/lib/sources/types";
+import { outOfDate } from "./apply";
+import type { RepairContext } from "./context";
+import { currentRecord } from "./history";
+import { amend, thisWorker, whileWorking } from "./journal";
+import { fitOrFail, type Plan } from "./local-preview";
+import { afterUndo } from "./outcome";
+import { canUndo, publicRepair, type RepairRecord } from "./record";
+import { FreshObjects, refusalFor, rehearse, writerOf } from "./rehearse";
+import { releasesRerunBy } from "./releases";
+import { send, type Refusal } from "./send";
+import { inverseOf, type Step } from "./steps";
+import type { Preview, Repair } from "./types";
+
+interface UndoPlan extends Plan {
+  record: RepairRecord;
+  /** Generated because of the fix, and not ours to delete. */
+  remaining: ObjectRef[];
+}
+
+export async function previewUndo(context: RepairContext, id: string): Promise<Preview> {
+  return (await planUndo(context, id)).preview;
+}
+
+/** With a digest, it writes only what that preview showed. */
+export async function undoRepair(
+  context: RepairContext,
+  id: string,
+  { digest }: { digest?: string } = {},
+): Promise<Repair> {
+  const writer = writerOf(context);
+  const plan = await planUndo(context, id);
+  if (plan.preview.local) throw refusalFor(plan.preview.local);
+  if (digest !== undefined && digest !== plan.preview.digest) throw outOfDate(context, plan);
+
+  const undo: RepairRecord["undo"] = {
+    user: await writer.whoAmI(),
+    at: new Date().toISOString(),
+    state: "pending",
+    remaining: plan.remaining,
+    releases: releasesRerunBy(
+      context.source,
+      plan.preview.changes.map(({ object }) => object),
+    ),
+  };
+  await amend(context, id, (record) => ({ ...undoable(record), undo, worker: thisWorker() }));
+  const { steps, remaining, refusal } = await whileWorking(context, id, () =>
+    writeBack(writer, plan),
+  );
+
+  const record = await amend(context, id, (stored) =>
+    // An expired lease makes the next reader find out what the lost write did.
+    refusal?.state === "unknown"
+      ? { ...stored, steps, worker: { ...thisWorker(), until: 0 } }
+      : afterUndo(
+          { ...stored, undo: { ...undo, remaining } },
+          steps,
+          `The undo stopped: ${refusal?.message}`,
+        ),
+  );
+  if (!refusal) return publicRepair(record, context);
+  const code =
+    refusal.state === "unknown"
+      ? "unreachable"
+      : refusal.state === "conflict"
+        ? "conflict"
+        : "refused";
+  throw new UserError(
+    code,
+    `The undo did not finish: ${refusal.message} The history shows what stands.`,
+    {
+      repair: publicRepair(record, context),
+    },
+  );
+}
+
+function undoable(record: RepairRecord): RepairRecord {
+  if (canUndo(record)) return record;
+  const why =
+    record.state === "undone"
+      ? "is already undone"
+      : record.worker || record.state === "unknown"
+        ? "is being written, or has yet to be read back. Try again in a moment"
+        : "left nothing changed, so there is nothing to undo";
+  throw new UserError("conflict", `Repair ${record.id} ${why}.`);
+}
+
+async function planUndo(context: RepairContext, id: string): Promise<UndoPlan> {
+  const fresh = new FreshObjects(writerOf(context));
+  const record = undoable(await currentRecord(context, id));
+  const written = record.steps.filter(({ state }) => state === "written").reverse();
+  await fresh.read(written.map(({ object }) => object));
+  const inverses = written.map((step) => inverseOf(step, fresh.get(step.object)));
+  const conflicts = inverses.flatMap(({ conflict }) => conflict ?? []);
+  if (conflicts.length > 0)
+    throw new UserError(
+      "conflict",
+      `Cannot undo repair ${id}: ${conflicts.join(" ")} Nothing was written; edit it by hand.`,
+    );
+
+  const removable: ObjectRef[] = [];
+  const remaining: ObjectRef[] = [];
+  for (const ref of record.generated) {
+    if (await mayRemove(ref, written, fresh)) removable.push(ref);
+    else if (fresh.get(ref) ?? objectAt(context.snapshot, ref)) remaining.push(ref);
+  }
+  const names = (refs: ObjectRef[]): string => listOf(refs.map(describeRef));
+  const plan = await rehearse(
+    context,
+    {
+      title: `Undo: ${record.title}`,
+      safe: false,
+      consequence:
+        removable.length > 0
+          ? `Also deletes ${names(removable)}, generated because of the repair.`
+          : undefined,
+      // The owner goes first, or it would generate the object again.
+      changes: [
+        ...inverses.flatMap(({ change }) => change ?? []),
+        ...removable.map((object) => ({ object, delete: true as const })),
+      ],
+      findings: [],
+      warnings:
+        remaining.length > 0
+          ? [`Generated because of the repair, and left in place: ${names(remaining)}.`]
+          : [],
+    },
+    fresh,
+  );
+  return { ...plan, record, remaining };
+}
+
+/** Only an Ingress that a repaired object owns, and that the caller has the right to delete. */
+async function mayRemove(ref: ObjectRef, written: Step[], fresh: FreshObjects): Promise<boolean> {
+  if (ref.kind !== "Ingress") return false;
+  try {
+    await fresh.read([ref]);
+  } catch (error) {
+    if (isUserError(error, "forbidden")) return false;
+    throw error;
+  }
+  const ingress = fresh.get(ref);
+  const owners = written
+    .map(({ object }) => fresh.get(object))
+    .filter((owner) => owner !== undefined);
+  if (!ingress || !owners.some((owner) => isOwnedBy(ingestTrusted(ingress), ingestTrusted(owner))))
+    return false;
+  return (
+    (await send(fresh.writer, fitOrFail({ object: ref, delete: true }, ingress), true)).state ===
+    "written"
+  );
+}
+
+async function writeBack(
+  writer: Writer,
+  { record, writes, remaining: left }: UndoPlan,
+): Promise<{ steps: Step[]; remaining: ObjectRef[]; refusal?: Refusal }> {
+  const generated = new Set(record.generated.map(refKey));
+  const standing = new Set(writes.map(({ change }) => refKey(change.object)));
+  const remaining = [...left];
+  let refusal: Refusal | undefined;
+  for (const write of writes) {
+    const ref = write.change.object;
+    const sent = await send(writer, write, false);
+    if (sent.state === "written") standing.delete(refKey(ref));
+    else if (!generated.has(refKey(ref))) {
+      refusal = sent;
+      break;
+    }
+    // A conflict means that its owner has removed it already.
+    else if (sent.state !== "conflict") remaining.push(ref);
+  }
+  const steps = record.steps.map((step): Step =>
+    step.state === "written" && !standing.has(refKey(step.object))
+      ? { ...step, state: "restored" }
+      : step,
+  );
+  return { steps, remaining, refusal };
+}

@@ -1,0 +1,90 @@
+import { dequal } from "dequal";
+import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
+import { manifestOf, patched, reingest, type Change } from "@/lib/snapshot/changes";
+import type { KubeObject, RawObject } from "@/lib/snapshot/objects";
+import { describeRef, refKey, type ObjectRef } from "@/lib/snapshot/refs";
+import { objectAt, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
+import type { Source, SourceStatus, Writer, WriteResult } from "./types";
+
+/** Gives the updates together with what operators and controllers do in answer to them. */
+export type Reaction = (snapshot: Snapshot, updates: Update[]) => readonly Update[];
+
+/** A cluster held in memory, which takes writes as an API server would. */
+export class MemorySource implements Source, Writer {
+  readonly type = "sample";
+  readonly name = "sample";
+  readonly snapshot: BaseSnapshot;
+  readonly writer: Writer = this;
+  private readonly listeners = new Set<() => void>();
+  private readonly written = new Map<string, Update>();
+  private displaced: ObjectRef[] = [];
+  private initial: BaseSnapshot | undefined;
+
+  constructor(
+    private readonly objects: readonly KubeObject[],
+    private readonly react: Reaction,
+    now: number,
+  ) {
+    this.snapshot = new BaseSnapshot(objects, { now });
+  }
+
+  status(): SourceStatus {
+    return { connection: "live", currentAt: Date.now() };
+  }
+
+  async ready(): Promise<void> {}
+
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  close(): void {
+    this.listeners.clear();
+  }
+
+  async whoAmI(): Promise<string> {
+    return "you";
+  }
+
+  async read(ref: ObjectRef): Promise<RawObject | undefined> {
+    const object = objectAt(this.snapshot, ref);
+    return object && structuredClone(manifestOf(object));
+  }
+
+  async write(change: Change, options: { dryRun: boolean; uid?: string }): Promise<WriteResult> {
+    const ref = change.object;
+    const current = objectAt(this.snapshot, ref);
+    const conflict: WriteResult = {
+      state: "conflict",
+      message: `${describeRef(ref)} has changed.`,
+    };
+    let result: RawObject | undefined;
+    if ("create" in change) {
+      if (current) return conflict;
+      result = change.create;
+    } else if ("patch" in change) {
+      result = current && patched(manifestOf(current), change.patch);
+      if (!result) return conflict;
+    } else if (!current || (options.uid && options.uid !== current.metadata.uid)) {
+      return conflict;
+    }
+    const object = result && reingest(result, current);
+    if (!options.dryRun) this.commit({ ref, object });
+    return { state: "written", object: object && manifestOf(object), warnings: [] };
+  }
+
+  /** Replays all writes on the initial objects, so that undoing one also undoes what it caused. */
+  private commit(update: Update): void {
+    const initial = (this.initial ??= new BaseSnapshot(this.objects, { now: this.snapshot.now }));
+    if (dequal(update.object, objectAt(initial, update.ref)))
+      this.written.delete(refKey(update.ref));
+    else this.written.set(refKey(update.ref), update);
+
+    const updates = this.react(initial, [...this.written.values()]);
+    const restored = this.displaced.map((ref) => ({ ref, object: objectAt(initial, ref) }));
+    this.snapshot.update([...restored, ...updates]);
+    this.displaced = updates.map(({ ref }) => ref);
+    for (const listener of this.listeners) listener();
+  }
+}
