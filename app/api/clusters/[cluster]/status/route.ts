@@ -1,0 +1,7 @@
+import { route } from "@/lib/server/route";
+
+export const GET = route({ access: "user", loading: "ignore" }, ({ view: { source } }) => ({
+  ...source.status(),
+  type: source.type,
+  server: source.server,
+}));

@@ -1,0 +1,3 @@
+import { appRoute } from "@/lib/server/route";
+
+export const GET = appRoute({ access: "public" }, () => ({ status: "ok" }));

@@ -1,0 +1,16 @@
+import * as z from "zod/mini";
+import { appRoute } from "@/lib/server/route";
+import { sessionOf, signIn, signOut } from "@/lib/server/session";
+
+export const GET = appRoute({ access: "public" }, ({ runtime, request }) =>
+  sessionOf(runtime, request),
+);
+
+export const POST = appRoute(
+  { access: "public", body: z.object({ token: z.string() }) },
+  ({ runtime, request, body }) => signIn(runtime, request, body.token),
+);
+
+export const DELETE = appRoute({ access: "public" }, ({ runtime, request }) =>
+  signOut(runtime, request),
+);

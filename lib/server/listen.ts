@@ -1,0 +1,24 @@
+import { once } from "node:events";
+import type { Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { messageOf, UserError } from "@/lib/shared/errors";
+
+/** Returns the port, which the system picks when given 0. */
+export async function listen(
+  server: Server,
+  host: string,
+  port: number,
+  flag: string,
+): Promise<number> {
+  try {
+    await once(server.listen(port, host), "listening");
+  } catch (error) {
+    throw new UserError(
+      "bad-request",
+      (error as NodeJS.ErrnoException).code === "EADDRINUSE"
+        ? `Port ${port} is already in use on ${host}. Stop what holds it, or choose another with ${flag}.`
+        : `Cannot listen on ${host}, port ${port}: ${messageOf(error)}. Check --host and ${flag}.`,
+    );
+  }
+  return (server.address() as AddressInfo).port;
+}

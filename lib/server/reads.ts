@@ -1,0 +1,76 @@
+import * as z from "zod/mini";
+import { SEVERITIES } from "@/lib/checks/types";
+import { listFindings } from "@/lib/diagnosis/select";
+import type { FindingList } from "@/lib/diagnosis/types";
+import { curlCommand, parseHeaders, parseRequest } from "@/lib/routing/request";
+import { listRoutes, publicRoute } from "@/lib/routing/table";
+import { trace } from "@/lib/routing/trace";
+import type { Trace } from "@/lib/routing/types";
+import { UserError } from "@/lib/shared/errors";
+import type { SourceStatus } from "@/lib/sources/types";
+import { pageOf, pageQuery } from "./paging";
+import type { View } from "./view";
+
+const MOST_URLS = 50;
+
+const search = { namespace: z.optional(z.string()), q: z.optional(z.string()), ...pageQuery };
+
+export const routeQuery = z.object(search);
+
+export const findingQuery = z.object({
+  ...search,
+  severity: z.optional(z.enum(SEVERITIES)),
+  silenced: z.optional(z.stringbool()),
+});
+
+type Page<T> = T & SourceStatus & { total: number };
+
+export type FindingPage = Page<FindingList>;
+export type RoutePage = Page<{ routes: ReturnType<typeof publicRoute>[] }>;
+
+export function findingPage(
+  { snapshot, source, options }: View,
+  query: z.infer<typeof findingQuery>,
+): FindingPage {
+  const { namespace = options.namespace, severity, q, silenced: showSilenced } = query;
+  const filter = { namespace, severity, q, showSilenced, ignore: options.ignore };
+  const list = listFindings(snapshot, filter, source.locate?.bind(source));
+  return {
+    ...list,
+    findings: pageOf(list.findings, query),
+    total: list.findings.length,
+    ...source.status(),
+  };
+}
+
+export function routePage(
+  { snapshot, source, options }: View,
+  query: z.infer<typeof routeQuery>,
+): RoutePage {
+  const routes = listRoutes(snapshot, {
+    namespace: query.namespace ?? options.namespace,
+    q: query.q,
+  });
+  return {
+    routes: pageOf(routes, query).map(publicRoute),
+    total: routes.length,
+    ...source.status(),
+  };
+}
+
+export function tracesOf(
+  view: View,
+  urls: string[],
+  headerLines: string[],
+): (Trace & { curl: string })[] {
+  if (urls.length === 0 || urls.length > MOST_URLS)
+    throw new UserError("bad-request", `Give 1 to ${MOST_URLS} URLs to trace, each as ?url=.`);
+  const headers = parseHeaders(headerLines);
+  return urls.map((url) => {
+    const request = parseRequest(url, headers);
+    return {
+      ...trace(view.snapshot, request, { explain: true, follow: true }),
+      curl: curlCommand(request),
+    };
+  });
+}

@@ -1,0 +1,37 @@
+import { UserError } from "@/lib/shared/errors";
+import type { Gate } from "./gate";
+import { json, withCookies } from "./replies";
+import type { Runtime } from "./runtime";
+import type { Session } from "./view";
+
+export async function sessionOf({ gate, options }: Runtime, request: Request): Promise<Session> {
+  const caller = await gate.identify(request);
+  return {
+    mode: options.team ? "team" : "laptop",
+    signIn: gate.signIn,
+    signedIn: caller !== undefined,
+    readOnly: options.readOnly,
+    loopback: options.loopback,
+    user: caller?.name,
+    namespace: caller && options.namespace,
+  };
+}
+
+export async function signIn(
+  { gate }: Runtime,
+  request: Request,
+  token: string,
+): Promise<Response> {
+  const cookies = await gate.admit(request, token.trim());
+  if (!cookies) throw new UserError("unauthorized", `That token was not accepted. ${gate.hint}`);
+  return withCookies(json({ signedIn: true }), cookies);
+}
+
+export function signOut({ gate }: Runtime, request: Request): Response {
+  return withCookies(json({ signedIn: false }), gate.dismiss(request));
+}
+
+export function providerOf({ gate }: Runtime): NonNullable<Gate["provider"]> {
+  if (!gate.provider) throw new UserError("not-found", "This dashboard has no single sign-on.");
+  return gate.provider;
+}

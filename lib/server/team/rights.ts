@@ -1,0 +1,35 @@
+import { hashOf } from "@/lib/shared/hash";
+import { ALL_KINDS, type Kind } from "@/lib/snapshot/kinds";
+
+/** Where a user may list a kind. */
+export type Scope = "everywhere" | readonly string[];
+
+/** What one user may list. Users with equal rights get the same id, and share derived values. */
+export class Rights {
+  readonly id: string;
+  private readonly namespaces = new Map<Kind, ReadonlySet<string>>();
+
+  constructor(
+    private readonly scopes: Partial<Record<Kind, Scope>>,
+    /** Kinds that the cluster does not serve, which anyone may learn from discovery. */
+    readonly uninstalled: readonly Kind[] = [],
+  ) {
+    this.id = hashOf([ALL_KINDS.map((kind) => this.scopeOf(kind)), uninstalled], 16);
+    for (const kind of ALL_KINDS) {
+      const scope = this.scopeOf(kind);
+      if (scope !== "everywhere") this.namespaces.set(kind, new Set(scope));
+    }
+  }
+
+  get unlimited(): boolean {
+    return this.namespaces.size === 0;
+  }
+
+  scopeOf(kind: Kind): Scope {
+    return this.scopes[kind] ?? [];
+  }
+
+  allow(kind: Kind, namespace: string | undefined): boolean {
+    return this.namespaces.get(kind)?.has(namespace ?? "") ?? true;
+  }
+}

@@ -1,0 +1,94 @@
+import { createServer } from "node:http";
+import { pino, type Logger } from "pino";
+import { REPAIRS } from "@/lib/repair/journal";
+import { messageOf, UserError } from "@/lib/shared/errors";
+import { loadKubeconfig, openLiveSource } from "@/lib/sources/live";
+import { secretStore } from "@/lib/store/secrets";
+import type { Store } from "@/lib/store/types";
+import { Clusters } from "../clusters";
+import { listen } from "../listen";
+import { isLoopback } from "../loopback";
+import type { RuntimeOptions } from "../options";
+import type { Runtime } from "../runtime";
+import { SealedCookies } from "./cookies";
+import { teamMonitor } from "./monitor";
+import { teamSettings } from "./settings";
+import { teamGate } from "./team-gate";
+import { usersOf } from "./users";
+
+const HOUR_MS = 3_600_000;
+
+/** The dashboard for a team: one cache read with its own rights, and every user limited to theirs. */
+export async function teamRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const { host = "127.0.0.1", readOnly = false, namespace, ignore = [], yunikornUrl } = options;
+  const settings = teamSettings(options);
+  const context = loadKubeconfig(options.kubeconfig)?.select(options.context);
+  if (!context)
+    throw new UserError(
+      "bad-kubeconfig",
+      "--auth needs a cluster: run in a pod, or give a kubeconfig.",
+    );
+
+  const source = openLiveSource(context, { namespace });
+  const log = pino(
+    { timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
+    process.stdout,
+  );
+  const store = retaining(
+    secretStore(source.client, options.storeNamespace ?? context.namespace),
+    settings.retentionDays,
+    log,
+  );
+  const cookies = new SealedCookies(store);
+  const monitor = teamMonitor(source, log, ignore);
+  const stopping = new AbortController();
+  stopping.signal.addEventListener("abort", () => log.info("shutting down"));
+  if (settings.metricsPort)
+    await listen(
+      createServer(monitor.metrics).unref(),
+      host,
+      settings.metricsPort,
+      "--metrics-port",
+    ).catch((error: unknown) => {
+      source.close();
+      throw error;
+    });
+
+  return {
+    options: {
+      readOnly,
+      namespace,
+      ignore,
+      yunikornUrl,
+      loopback: isLoopback(host) && !settings.publicOrigin,
+      team: true,
+    },
+    clusters: Clusters.of(source, options.clusterName),
+    gate: teamGate(settings, usersOf(source, stopping.signal), cookies),
+    store,
+    monitor,
+    stopping,
+  };
+}
+
+/** Gives repairs an expiry, and deletes what has expired even when nobody looks. */
+function retaining(store: Store, days: number, log: Logger): Store {
+  const sweep = (): void => {
+    // Listing a collection deletes its expired records.
+    Promise.all([store.list(REPAIRS), store.list("reports")]).catch((error: unknown) =>
+      log.warn({ error: messageOf(error) }, "cannot delete expired records"),
+    );
+  };
+  sweep();
+  setInterval(sweep, HOUR_MS).unref();
+  return {
+    ...store,
+    create: (collection, id, value, expiresAt) =>
+      store.create(
+        collection,
+        id,
+        value,
+        collection === REPAIRS ? Date.now() + days * 24 * HOUR_MS : expiresAt,
+      ),
+  };
+}

@@ -1,0 +1,82 @@
+import { UserError } from "@/lib/shared/errors";
+import { isLoopback } from "../loopback";
+import type { RuntimeOptions } from "../options";
+
+export interface OidcSettings {
+  issuer: URL;
+  clientId: string;
+  clientSecret?: string;
+  scopes: string;
+  redirectUri: string;
+  /** How to name a user to the API server. Missing when it accepts their own token. */
+  impersonation?: {
+    usernameClaim: string;
+    groupsClaim: string;
+    usernamePrefix: string;
+    groupsPrefix: string;
+  };
+}
+
+export interface TeamSettings {
+  publicOrigin?: string;
+  retentionDays: number;
+  metricsPort?: number;
+  oidc?: OidcSettings;
+}
+
+function bad(message: string): UserError {
+  return new UserError("bad-request", message);
+}
+
+function wholeNumber(flag: string, text: string, least: number, most: number): number {
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  throw bad(`${flag} must be a whole number from ${least} to ${most}, not "${text}".`);
+}
+
+function webUrl(flag: string, text: string): URL {
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text);
+  throw bad(`${flag} must be an http or https URL, not "${text}".`);
+}
+
+export function teamSettings(options: RuntimeOptions): TeamSettings {
+  const { auth, publicUrl, retentionDays = "90", metricsPort } = options;
+  if (auth !== "token" && auth !== "oidc")
+    throw bad(`--auth must be token or oidc, not "${auth}".`);
+  if (options.source || options.demo)
+    throw bad("--auth needs a cluster to check users against, not files or the sample.");
+  if (options.impersonate && auth !== "oidc") throw bad("--impersonate needs --auth oidc.");
+  const address = publicUrl ? webUrl("--public-url", publicUrl) : undefined;
+  if (address && address.pathname !== "/")
+    throw bad("--public-url cannot have a path: give the dashboard a host of its own.");
+  return {
+    publicOrigin: address?.origin,
+    retentionDays: wholeNumber("--retention-days", retentionDays, 1, 3650),
+    metricsPort:
+      metricsPort === undefined ? undefined : wholeNumber("--metrics-port", metricsPort, 1, 65535),
+    oidc: auth === "oidc" ? oidcSettings(options, address?.origin) : undefined,
+  };
+}
+
+function oidcSettings(options: RuntimeOptions, publicOrigin: string | undefined): OidcSettings {
+  const { oidcIssuer, oidcClientId: clientId } = options;
+  if (!oidcIssuer || !clientId || !publicOrigin)
+    throw bad("--auth oidc needs --oidc-issuer, --oidc-client-id and --public-url.");
+  const issuer = webUrl("--oidc-issuer", oidcIssuer);
+  if (issuer.protocol === "http:" && !isLoopback(issuer.hostname))
+    throw bad("--oidc-issuer must use https.");
+  return {
+    issuer,
+    clientId,
+    clientSecret: process.env.INGRESS_DOCTOR_OIDC_CLIENT_SECRET || undefined,
+    scopes: options.oidcScopes || "openid email",
+    redirectUri: `${publicOrigin}/api/session/callback`,
+    impersonation: options.impersonate
+      ? {
+          usernameClaim: options.oidcUsernameClaim || "email",
+          groupsClaim: options.oidcGroupsClaim || "groups",
+          usernamePrefix: options.oidcUsernamePrefix ?? "",
+          groupsPrefix: options.oidcGroupsPrefix ?? "",
+        }
+      : undefined,
+  };
+}

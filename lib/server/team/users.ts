@@ -1,0 +1,54 @@
+import { hashOf } from "@/lib/shared/hash";
+import type { LiveSource } from "@/lib/sources/live";
+import type { Identity } from "@/lib/sources/live/client";
+import type { Access } from "../gate";
+import { reviewAccess } from "./access-review";
+import { FilteredSnapshot } from "./filtered-snapshot";
+import { rechecked } from "./recheck";
+
+interface TokenReview {
+  status?: { authenticated?: boolean; user?: { username?: string } };
+}
+
+/** Kubernetes says who a user is and what they may do. */
+export interface Users {
+  /** Undefined when the API server does not accept the token. */
+  nameOf(identity: Identity): Promise<string | undefined>;
+  accessOf(identity: Identity, name: string): Promise<Access>;
+}
+
+export function usersOf(source: LiveSource, signal: AbortSignal): Users {
+  const names = rechecked<string | undefined>(source);
+  const accesses = rechecked<Access>(source);
+
+  async function reviewToken(token: string): Promise<string | undefined> {
+    const { status } = await source.client.json<TokenReview>({
+      method: "POST",
+      path: "/apis/authentication.k8s.io/v1/tokenreviews",
+      body: { spec: { token } },
+    });
+    return status?.authenticated ? status.user?.username : undefined;
+  }
+
+  async function grantAccess(identity: Identity, name: string): Promise<Access> {
+    // The namespaces to ask about come from the cache.
+    await source.ready();
+    const rights = await reviewAccess(source.client.as(identity), source.snapshot, signal);
+    const filtered = rights.unlimited ? undefined : new FilteredSnapshot(source.snapshot, rights);
+    return {
+      snapshot: filtered ?? source.snapshot,
+      writer: { ...source.writerAs(identity), whoAmI: async () => name },
+      maySee: ({ kind, namespace }) => rights.allow(kind, namespace),
+      revision: filtered && (() => filtered.revision()),
+    };
+  }
+
+  return {
+    async nameOf(identity) {
+      if ("user" in identity) return identity.user;
+      if (!/^[!-~]+$/.test(identity.token)) return undefined;
+      return names(hashOf(identity, 64), () => reviewToken(identity.token));
+    },
+    accessOf: (identity, name) => accesses(hashOf(identity, 64), () => grantAccess(identity, name)),
+  };
+}
