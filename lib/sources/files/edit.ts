@@ -91,7 +91,7 @@ class Draft {
   }
 
   private readsAsMeant(text: string): boolean {
-    const expected = this.manifests.flatMap((manifest): RawObject | RawObject[] =>
+    const expected = this.manifests.flatMap<RawObject>((manifest) =>
       this.wanted.has(manifest) ? (this.wanted.get(manifest) ?? []) : [manifest.raw],
     );
     try {

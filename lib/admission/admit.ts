@@ -1,0 +1,164 @@
+import * as z from "zod/mini";
+import { CHECKS } from "@/lib/checks";
+import { messageOf } from "@/lib/shared/errors";
+import { printable } from "@/lib/shared/text";
+import { ingest } from "@/lib/snapshot/ingest";
+import type { Kind } from "@/lib/snapshot/kinds";
+import type { KubeObject, RawObject } from "@/lib/snapshot/objects";
+import { describeRef, refOf, sameRef, valueAt } from "@/lib/snapshot/refs";
+import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import type { Source } from "@/lib/sources/types";
+import { isQueueConfigMap } from "@/lib/sources/yunikorn";
+import { isWrittenIn, review, type ReviewOptions } from "./review";
+import type { ReviewedFinding } from "./types";
+
+const rawObject = z.nullish(z.record(z.string(), z.unknown()));
+
+/** Only the uid is needed to answer. Whatever else is wrong ends in admitting with a warning. */
+export const admissionReview = z.object({ request: z.looseObject({ uid: z.string() }) });
+
+const admissionRequest = z.object({
+  operation: z.string(),
+  namespace: z.nullish(z.string()),
+  subResource: z.nullish(z.string()),
+  object: rawObject,
+  oldObject: rawObject,
+});
+
+export interface Verdict {
+  allowed: boolean;
+  status?: { code: number; message: string };
+  warnings?: string[];
+  auditAnnotations?: Record<string, string>;
+}
+
+export interface AdmitOptions extends Pick<ReviewOptions, "yunikornUrl" | "ignore"> {
+  enforce?: boolean;
+  onError?(error: unknown): void;
+}
+
+const REVIEWED_KINDS: readonly Kind[] = [
+  "Ingress",
+  "IngressClass",
+  "Service",
+  "RayCluster",
+  "ArgoCD",
+];
+
+/** The API server cuts warnings short once they come to 4,096 characters. */
+const MAX_WARNINGS = 7;
+const MAX_WARNING_LENGTH = 500;
+
+/** Never throws: the webhook fails open. */
+export async function admit(
+  source: Source,
+  request: unknown,
+  options: AdmitOptions = {},
+): Promise<Verdict> {
+  try {
+    const parsed = admissionRequest.safeParse(request);
+    return parsed.success
+      ? await judge(source, parsed.data, options)
+      : unchecked("the request is malformed");
+  } catch (error) {
+    options.onError?.(error);
+    return unchecked(`of an internal error (${messageOf(error)})`);
+  }
+}
+
+function unchecked(cause: string): Verdict {
+  return {
+    allowed: true,
+    warnings: [asWarning(`ingress-doctor admitted this without checking it, because ${cause}.`)],
+  };
+}
+
+async function judge(
+  source: Source,
+  request: z.infer<typeof admissionRequest>,
+  options: AdmitOptions,
+): Promise<Verdict> {
+  if (!["CREATE", "UPDATE"].includes(request.operation) || request.subResource)
+    return { allowed: true };
+  if (!request.object) return unchecked("the request holds no object");
+  const read = (raw: RawObject): ReturnType<typeof ingest> =>
+    ingest(raw, request.namespace || undefined);
+  const proposed = read(request.object);
+  if (proposed.state === "invalid") return unchecked(proposed.problem);
+  if (proposed.state === "unrelated" || !isReviewed(proposed.object)) return { allowed: true };
+
+  const { connection } = source.status();
+  if (connection !== "live")
+    return unchecked(
+      `its cache of the cluster is ${connection === "stale" ? "out of date" : "not ready"}`,
+    );
+  const old = request.oldObject ? read(request.oldObject) : undefined;
+  if (request.operation === "UPDATE" && old?.state !== "read")
+    return unchecked("the stored object could not be read");
+
+  const { object } = proposed;
+  const ref = refOf(object);
+  const stored = { ref, object: old?.state === "read" ? old.object : undefined };
+  const { after, findings } = await review(source.snapshot, { objects: [object], stored }, options);
+
+  const faults = findings.filter(({ severity }) => severity !== "info");
+  // A fault that this change merely brings to light in another object is that object's old fault.
+  const denied = faults.filter(
+    (finding) =>
+      options.enforce &&
+      finding.introduced &&
+      finding.severity === "error" &&
+      finding.incurable &&
+      isWrittenIn(finding, (other) => sameRef(other, ref)),
+  );
+  const rest = faults.filter((finding) => !denied.includes(finding));
+  const warnings = rest.slice(0, MAX_WARNINGS).map((finding) => explain(after, finding));
+  if (rest.length > MAX_WARNINGS)
+    warnings.push(`${rest.length - MAX_WARNINGS} more: run ingress-doctor check.`);
+  const queues = objectAt(after, ref)?.notes?.queueVerdict;
+  if (queues?.state === "unchecked") warnings.push(queues.reason);
+
+  const message = printable(denied.map((finding) => explain(after, finding)).join(" "));
+  return {
+    allowed: denied.length === 0,
+    ...(denied.length > 0 && { status: { code: 400, message } }),
+    ...(warnings.length > 0 && { warnings: warnings.map(asWarning) }),
+    ...(faults.length > 0 && {
+      auditAnnotations: { findings: faults.map(({ id }) => id).join(",") },
+    }),
+  };
+}
+
+/** An object that is being deleted is edited only to take its finalizers off. */
+function isReviewed(object: KubeObject): boolean {
+  return (
+    (REVIEWED_KINDS.includes(object.kind) || isQueueConfigMap(object)) &&
+    !object.metadata.deletionTimestamp
+  );
+}
+
+/** What is wrong, the value at fault, and what to change. */
+function explain(snapshot: Snapshot, finding: ReviewedFinding): string {
+  const [at] = finding.evidence;
+  const value = at?.field && valueAt(objectAt(snapshot, at.object), at.field);
+  const isQuotable =
+    typeof value === "string" && /^.{1,200}$/.test(value) && !finding.summary.includes(value);
+  const fix = finding.fixes[0]?.title;
+  return [
+    `${describeRef(finding.object)}${finding.introduced ? "" : " (already so)"}:`,
+    finding.summary,
+    isQuotable ? `Found: "${value}".` : "",
+    fix ? `Fix: ${fix}.` : CHECKS.find(({ id }) => id === finding.check)?.remedy,
+    `[${finding.check}]`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** The API server drops a warning that holds a control character. */
+function asWarning(text: string): string {
+  const line = printable(text);
+  return line.length > MAX_WARNING_LENGTH
+    ? `${line.slice(0, MAX_WARNING_LENGTH - 3).toWellFormed()}...`
+    : line;
+}

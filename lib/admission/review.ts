@@ -1,0 +1,131 @@
+import { dequal } from "dequal";
+import type { Finding, NotChecked } from "@/lib/checks/types";
+import { compareSnapshots } from "@/lib/diagnosis/compare";
+import { diagnose } from "@/lib/diagnosis/diagnose";
+import { predict } from "@/lib/diagnosis/predict";
+import { listFindings, publicFinding } from "@/lib/diagnosis/select";
+import type { FindingFilter, PublicFinding } from "@/lib/diagnosis/types";
+import type { RouteChange } from "@/lib/routing/types";
+import { updateTo } from "@/lib/snapshot/changes";
+import type { KubeObject } from "@/lib/snapshot/objects";
+import { refKey, type ObjectRef } from "@/lib/snapshot/refs";
+import { objectAt, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
+import type { Source } from "@/lib/sources/types";
+import { isQueueConfigMap, judgeQueues } from "@/lib/sources/yunikorn";
+import { laidOver, withDefaultsKept } from "./lay-over";
+import type { ReviewedFinding } from "./types";
+
+export interface Proposal {
+  objects: readonly KubeObject[];
+  /** From an admission request: what is stored now, which a cache may not have caught up with. */
+  stored?: Update;
+}
+
+export interface ReviewOptions extends FindingFilter {
+  yunikornUrl?: string;
+  locate?: Source["locate"];
+}
+
+export interface Review {
+  /** Use it at once: it does not follow later changes of the cluster. */
+  after: Snapshot;
+  /** Those that it introduces anywhere, then those that its own objects have already. */
+  findings: ReviewedFinding[];
+  resolves: PublicFinding[];
+  routeChanges: RouteChange[];
+  notChecked: NotChecked[];
+}
+
+/** Judges a change against a cluster, for `check --on-cluster`, the Validate page and the webhook. */
+export async function review(
+  snapshot: Snapshot,
+  proposal: Proposal,
+  options: ReviewOptions = {},
+): Promise<Review> {
+  // The only wait comes first, because a live snapshot changes between turns of the event loop.
+  const verdicts = await queueVerdicts(snapshot, proposal, options.yunikornUrl);
+
+  const before = changed(snapshot, [
+    ...(proposal.stored ? [proposal.stored] : []),
+    ...verdicts.before,
+  ]);
+  const judged = new Map(verdicts.after.map(({ ref, object }) => [refKey(ref), object]));
+  const updates = proposal.objects.map((object) => {
+    const manifest = judged.get(refKey(updateTo(object).ref)) ?? object;
+    // An admission request holds the whole new object; a manifest is merged into the live one.
+    return updateTo(
+      laidOver(before, proposal.stored ? manifest : withDefaultsKept(before, manifest)),
+    );
+  });
+  // Diagnosed first, so that the overlay reuses all that the change does not touch.
+  const earlier = diagnose(before);
+  const after = predict(before, updates).snapshot;
+  const { introduces, resolves, routeChanges } = compareSnapshots(before, after);
+
+  const keys = new Set(updates.map(({ ref }) => refKey(ref)));
+  const isProposed = (ref: ObjectRef): boolean => keys.has(refKey(ref));
+  const introduced = new Set(introduces.map(({ id }) => id));
+  const listed = listFindings(after, options, options.locate);
+  const old = listed.findings.filter(
+    (finding) =>
+      !introduced.has(finding.id) &&
+      earlier.faultIds.has(finding.id) &&
+      isWrittenIn(finding, isProposed),
+  );
+  const resolved = new Set(resolves);
+  return {
+    after,
+    findings: [
+      ...listed.findings
+        .filter(({ id }) => introduced.has(id))
+        .map((finding) => ({ ...finding, introduced: true })),
+      ...old.map((finding) => ({ ...finding, introduced: false })),
+    ],
+    resolves: earlier.findings
+      .filter(({ id }) => resolved.has(id))
+      .map((finding) => publicFinding(finding)),
+    routeChanges,
+    notChecked: listed.notChecked.filter(
+      (gap) =>
+        gap.objects.some(isProposed) || !earlier.notChecked.some((known) => dequal(known, gap)),
+    ),
+  };
+}
+
+export function isWrittenIn(
+  { object, evidence }: Pick<Finding, "object" | "evidence">,
+  holds: (ref: ObjectRef) => boolean,
+): boolean {
+  return holds(object) || (evidence[0] !== undefined && holds(evidence[0].object));
+}
+
+function changed(snapshot: Snapshot, updates: readonly Update[]): Snapshot {
+  const real = updates.filter(({ ref, object }) => !dequal(objectAt(snapshot, ref), object));
+  if (real.length === 0) return snapshot;
+  diagnose(snapshot);
+  return snapshot.overlay(real);
+}
+
+/** A refusal that the stored queues get too, for the same reason, is an old fault. */
+async function queueVerdicts(
+  snapshot: Snapshot,
+  { objects, stored }: Proposal,
+  url: string | undefined,
+): Promise<{ before: Update[]; after: Update[] }> {
+  const configMaps = objects.filter(isQueueConfigMap);
+  if (configMaps.length === 0) return { before: [], after: [] };
+  const after = await judgeQueues(snapshot.overlay(configMaps.map(updateTo)), configMaps, url);
+
+  const refused = after.filter(({ object }) => object?.notes?.queueVerdict?.state === "refused");
+  const current = snapshot.overlay(stored ? [stored] : []);
+  const before = await judgeQueues(
+    current,
+    refused.flatMap(({ ref }) => objectAt(current, ref) ?? []),
+    url,
+  );
+  const isRepeated = ({ object }: Update): boolean =>
+    refused.some((update) =>
+      dequal(update.object?.notes?.queueVerdict, object?.notes?.queueVerdict),
+    );
+  return { before: before.filter(isRepeated), after };
+}

@@ -1,0 +1,150 @@
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { createServer, type Server } from "node:https";
+import type { AddressInfo } from "node:net";
+import { createSecureContext } from "node:tls";
+import { isUserError, messageOf, UserError } from "@/lib/shared/errors";
+import type { Source } from "@/lib/sources/types";
+import { admissionReview, admit, type AdmitOptions } from "./admit";
+
+export interface WebhookOptions extends AdmitOptions {
+  host: string;
+  port: number;
+  tlsCert: string;
+  tlsKey: string;
+  log(level: "info" | "error", message: string): void;
+}
+
+export interface Webhook {
+  port: number;
+  /** Lets reviews in progress finish. */
+  close(): Promise<void>;
+}
+
+/** The API server takes objects of up to 3 MB, and an update holds two. */
+const MAX_BODY_BYTES = 8 * 1024 * 1024;
+const RELOAD_INTERVAL_MS = 1_000;
+
+interface KeyPair {
+  cert: string;
+  key: string;
+}
+
+export async function startWebhook(source: Source, options: WebhookOptions): Promise<Webhook> {
+  const pair = await readKeyPair(options);
+  const server = createServer(pair, (request, response) => {
+    handle(source, request, options).then(
+      ([status, body]) => reply(response, status, body),
+      (error: unknown) => {
+        const { status, code } = isUserError(error) ? error : { status: 400, code: "bad-request" };
+        reply(response, status, { error: { code, message: messageOf(error) } });
+      },
+    );
+  });
+  // Longer than the API server keeps an idle connection, so that it never writes to a closing one.
+  server.keepAliveTimeout = 120_000;
+  await once(server.listen(options.port, options.host), "listening").catch((error: unknown) => {
+    throw new UserError(
+      "bad-request",
+      `Cannot listen on ${options.host}:${options.port}: ${messageOf(error)}`,
+    );
+  });
+
+  const reloading = keepKeyPairCurrent(server, pair, options);
+  return {
+    port: (server.address() as AddressInfo).port,
+    async close() {
+      clearInterval(reloading);
+      server.keepAliveTimeout = 1;
+      await once(server.close(), "close");
+    },
+  };
+}
+
+async function handle(
+  source: Source,
+  request: IncomingMessage,
+  options: WebhookOptions,
+): Promise<[number, unknown]> {
+  const route = `${request.method} ${request.url?.split("?")[0]}`;
+  if (route === "GET /healthz") {
+    // A stale cache still counts, so that an outage of the API server takes no replica away.
+    const { connection } = source.status();
+    return [connection === "loading" ? 503 : 200, { connection }];
+  }
+  if (route !== "POST /admit")
+    throw new UserError("not-found", "This webhook serves POST /admit and GET /healthz.");
+
+  const parsed = admissionReview.safeParse(await readJson(request));
+  if (!parsed.success)
+    throw new UserError("bad-request", "The body must be an AdmissionReview with request.uid.");
+  const verdict = await admit(source, parsed.data.request, {
+    ...options,
+    onError: (error) =>
+      options.log("error", `A review failed, so it was admitted: ${messageOf(error)}`),
+  });
+  const response = { uid: parsed.data.request.uid, ...verdict };
+  return [200, { apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", response }];
+}
+
+async function readJson(request: IncomingMessage): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    if ((size += (chunk as Buffer).length) > MAX_BODY_BYTES) break;
+    chunks.push(chunk as Buffer);
+  }
+  if (size > MAX_BODY_BYTES) {
+    request.resume();
+    throw new UserError("too-large", `The body is larger than ${MAX_BODY_BYTES >> 20} MB.`);
+  }
+  try {
+    return JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    throw new UserError("bad-request", "The body is not JSON.");
+  }
+}
+
+function reply(response: ServerResponse, status: number, body: unknown): void {
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+}
+
+async function readKeyPair({ tlsCert, tlsKey }: WebhookOptions, known?: KeyPair): Promise<KeyPair> {
+  try {
+    const [cert, key] = await Promise.all([readFile(tlsCert, "utf8"), readFile(tlsKey, "utf8")]);
+    if (cert === known?.cert && key === known.key) return known;
+    if (!cert || !key) throw new Error("a file is empty");
+    createSecureContext({ cert, key });
+    return { cert, key };
+  } catch (error) {
+    throw new UserError(
+      "bad-request",
+      `Cannot use ${tlsCert} and ${tlsKey} as a PEM certificate and its key: ${messageOf(error)}`,
+    );
+  }
+}
+
+/** Polls, because the kubelet rotates a Secret by swapping a symbolic link that a watch would miss. */
+function keepKeyPairCurrent(
+  server: Server,
+  initial: KeyPair,
+  options: WebhookOptions,
+): NodeJS.Timeout {
+  let [current, lastProblem] = [initial, ""];
+  return setInterval(() => {
+    readKeyPair(options, current).then(
+      (pair) => {
+        lastProblem = "";
+        if (pair === current) return;
+        server.setSecureContext((current = pair));
+        options.log("info", "Loaded a new certificate.");
+      },
+      (error: unknown) => {
+        if (messageOf(error) !== lastProblem)
+          options.log("error", `Keeping the old certificate. ${messageOf(error)}`);
+        lastProblem = messageOf(error);
+      },
+    );
+  }, RELOAD_INTERVAL_MS);
+}
