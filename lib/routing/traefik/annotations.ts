@@ -4,7 +4,7 @@ import { parseBool } from "../flags";
 
 export const ANNOTATION_PREFIX = "traefik.ingress.kubernetes.io/";
 
-/** A `switch` turns its section on, whatever its value. */
+/** A `switch` turns a section on or off, and takes any value. */
 type ValueType = "text" | "integer" | "boolean" | "switch";
 
 export const ROUTER_OPTIONS: Record<string, ValueType> = {
@@ -101,8 +101,15 @@ export function describeProblem({ key, expected }: AnnotationProblem): string {
   return expected ? `${key} is not ${expected}` : `${key} is not an annotation that Traefik knows`;
 }
 
+/** A section is on when it, or anything in it, is set, unless its own value is other than "true". */
+export function isSwitchedOn(value: string | undefined, hasContent: boolean): boolean {
+  return value === undefined ? hasContent : /^(true)?$/i.test(value);
+}
+
 export function isTlsRouter(ingress: Ingress): boolean {
-  return [...annotationsOf(ingress).options].some(([name, { value }]) =>
-    name === "router.tls" ? value.toLowerCase() === "true" : name.startsWith("router.tls."),
+  const names = [...annotationsOf(ingress).options.keys()];
+  return isSwitchedOn(
+    optionOf(ingress, "router.tls"),
+    names.some((name) => name.startsWith("router.tls.")),
   );
 }

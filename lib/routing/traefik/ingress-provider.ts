@@ -113,6 +113,17 @@ function wildcardText(host: string, { v2, quote }: Syntax): string {
   return `HostRegexp(${quote(v2 ? `{subdomain:[a-zA-Z0-9-]+}${rest}` : `^[a-zA-Z0-9-]+${quoteMeta(rest)}$`)})`;
 }
 
+export const PATH_MATCHERS = ["Path", "PathPrefix", "PathRegexp"];
+
+/** The rule parser also takes a name in lower case, in upper case or with one capital. */
+export function pathMatcherNamed(written: string): string | undefined {
+  return PATH_MATCHERS.find((name) =>
+    [name, name.toLowerCase(), name.toUpperCase(), `P${name.slice(1).toLowerCase()}`].includes(
+      written,
+    ),
+  );
+}
+
 function pathRule(
   { path, pathType }: Rule,
   chosen: string | undefined,
@@ -125,11 +136,7 @@ function pathRule(
       ? "Path"
       : (pathType === "ImplementationSpecific" && chosen) || "PathPrefix";
   const text = `${matcher}(${syntax.quote(path)})`;
-  // The rule parser also takes a matcher's name in lower case, in upper case or with one capital.
-  const is = (name: string): boolean =>
-    [name, name.toLowerCase(), name.toUpperCase(), name[0] + name.slice(1).toLowerCase()].includes(
-      matcher,
-    );
+  const is = (name: string): boolean => pathMatcherNamed(matcher) === name;
 
   if (is("PathRegexp") && !syntax.v2) return regexRule(path, syntax.quote);
   if (!is("Path") && !is("PathPrefix"))

@@ -86,7 +86,8 @@ export function resolveChain(
       middleware: holder,
       reason: `Middleware "${reference}" does not exist`,
     } as const;
-    if (!reference.endsWith(CRD_PROVIDER)) return missing;
+    // No Middleware, seen or not, has a name of another form.
+    if (!/^[a-z\d]+(-[a-z\d]+)+@kubernetescrd$/.test(reference)) return missing;
     if (!settings.crd)
       return {
         cause: "provider-off",

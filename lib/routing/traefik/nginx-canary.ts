@@ -28,8 +28,8 @@ function pathKey({ source, host, path, pathType }: Rule): string {
 /** A namespace's canaries by the backend of their primary: they split every path that uses it. */
 export const canariesByBackend = defineControllerQuery(
   "traefik-canaries",
-  (namespace: string) => namespace,
-  (snapshot, traefik: Traefik, namespace: string) => {
+  (namespace) => namespace,
+  (snapshot: Snapshot, traefik: Traefik, namespace: string) => {
     const canaries = new Map<string, Canary>();
     const primaries = new Map<string, { ingress: Ingress; backend: Backend }>();
     const hostsRead = new Set<string>();

@@ -24,8 +24,8 @@ import type { NginxProvider, Traefik, TraefikSettings } from "./settings";
 /** What the Ingresses that name a host decide for each other. */
 const hostFacts = defineControllerQuery(
   "traefik-nginx-host",
-  (host: string) => host,
-  (snapshot, traefik: Traefik, host: string) => {
+  (host) => host,
+  (snapshot: Snapshot, traefik: Traefik, host: string) => {
     const ingresses = primariesOn(snapshot, traefik, host).filter((ingress) =>
       hostsOf(ingress).includes(host),
     );

@@ -1,6 +1,6 @@
 import { unique } from "@/lib/shared/collections";
 import { parseBool } from "../flags";
-import { parseList } from "./annotations";
+import { isSwitchedOn, parseList } from "./annotations";
 
 /** Traefik's static configuration: dotted names in lower case, each with the values it was given. */
 export class Options {
@@ -28,9 +28,8 @@ export class Options {
     return this.entries.flatMap(([key, value]) => (key === name ? parseList(value) : []));
   }
 
-  /** Setting anything inside a section turns it on. */
   isOn(name: string): boolean {
-    return this.flag(name) === true || this.section(name).children().length > 0;
+    return isSwitchedOn(this.text(name), this.section(name).children().length > 0);
   }
 
   has(name: string): boolean {

@@ -32,8 +32,8 @@ export function isServedByIngressProvider(
 
 export const tableOf = defineControllerQuery(
   "traefik-host",
-  (host: string) => host,
-  (snapshot, traefik: Traefik, host: string): HostTable => {
+  (host) => host,
+  (snapshot: Snapshot, traefik: Traefik, host: string): HostTable => {
     const routers = [
       ...ingressesOnHost(snapshot, host)
         .items.filter((ingress) => isServedByIngressProvider(snapshot, traefik, ingress))

@@ -1,0 +1,20 @@
+import type { Check } from "../define";
+import { traefikAnnotationIgnored } from "./traefik-annotation-ignored";
+import { traefikAnnotationInvalid } from "./traefik-annotation-invalid";
+import { traefikCrdProviderOff } from "./traefik-crd-provider-off";
+import { traefikEntryPointMissing } from "./traefik-entry-point-missing";
+import { traefikExternalNameRefused } from "./traefik-external-name-refused";
+import { traefikMiddlewareMissing } from "./traefik-middleware-missing";
+import { traefikMiddlewarePattern } from "./traefik-middleware-pattern";
+import { traefikMiddlewareUnusable } from "./traefik-middleware-unusable";
+
+export const TRAEFIK_CHECKS: readonly Check[] = [
+  traefikMiddlewareMissing,
+  traefikMiddlewareUnusable,
+  traefikMiddlewarePattern,
+  traefikCrdProviderOff,
+  traefikAnnotationInvalid,
+  traefikAnnotationIgnored,
+  traefikEntryPointMissing,
+  traefikExternalNameRefused,
+];

@@ -1,0 +1,102 @@
+import { uniqueBy } from "@/lib/shared/collections";
+import { editDirectly, editIngress } from "@/lib/owners/edits";
+import { claimsOf } from "@/lib/routing/claims";
+import { isTraefik } from "@/lib/routing/controllers";
+import { allRulesOf } from "@/lib/routing/rules";
+import type { Traefik } from "@/lib/routing/traefik/settings";
+import { isServedByIngressProvider } from "@/lib/routing/traefik/table";
+import type { Edit } from "@/lib/snapshot/changes";
+import type { Ingress, Service } from "@/lib/snapshot/objects";
+import { annotationPath, nameOf, refOf } from "@/lib/snapshot/refs";
+import { present, type Snapshot } from "@/lib/snapshot/snapshot";
+import { CAUSE } from "../causes";
+import type { Fault, FixDraft } from "../define";
+import { exposureOf, urlsOf } from "../ingress-facts";
+
+/** An Ingress that Traefik's Ingress provider takes, and an object whose annotations it reads for it. */
+export interface Annotated {
+  snapshot: Snapshot;
+  traefik: Traefik;
+  ingress: Ingress;
+  holder: Ingress | Service;
+}
+
+/** With two instances, the first speaks. */
+export function traefikOf(snapshot: Snapshot, ingress: Ingress): Traefik | undefined {
+  return claimsOf(snapshot, ingress)
+    .controllers.filter(isTraefik)
+    .find(
+      (traefik) =>
+        !traefik.version?.startsWith("1.") && isServedByIngressProvider(snapshot, traefik, ingress),
+    );
+}
+
+export function servicesOf(snapshot: Snapshot, ingress: Ingress): Service[] {
+  const found = allRulesOf(ingress).flatMap(
+    ({ backend }) =>
+      (backend && present(snapshot.get("Service", backend.namespace, backend.name))) ?? [],
+  );
+  return uniqueBy(found, nameOf);
+}
+
+/** The Ingress itself, then its Services. Empty when Traefik does not take it. */
+export function annotatedFor(snapshot: Snapshot, ingress: Ingress): Annotated[] {
+  const traefik = traefikOf(snapshot, ingress);
+  return traefik
+    ? [ingress, ...servicesOf(snapshot, ingress)].map((holder) => ({
+        snapshot,
+        traefik,
+        ingress,
+        holder,
+      }))
+    : [];
+}
+
+/** Where a fault in one annotation is, and the URLs that pass through its holder. */
+export function located(
+  { snapshot, ingress, holder }: Annotated,
+  key: string,
+): Pick<Fault, "at" | "evidence" | "urls"> {
+  const rules = allRulesOf(ingress);
+  if (holder === ingress) return { at: annotationPath(key), urls: urlsOf(snapshot, rules) };
+  const using = rules.filter(({ backend }) => backend?.name === holder.metadata.name);
+  return {
+    at: using[0]?.field,
+    evidence: [{ object: refOf(holder), field: annotationPath(key) }],
+    urls: urlsOf(snapshot, using),
+  };
+}
+
+/** The part of a fault that every cause of a dropped router shares. */
+export function dropping(
+  subject: Annotated,
+  key: string,
+  cause: string,
+): Pick<Fault, "at" | "evidence" | "urls" | "detail" | "explains"> {
+  const what =
+    subject.holder === subject.ingress
+      ? "every path of this Ingress"
+      : "the paths that use this Service";
+  return {
+    ...located(subject, key),
+    detail: `${cause} Traefik drops ${what}, so requests get 404 or go to another rule.`,
+    explains: [CAUSE.reachability(subject.ingress.metadata)],
+  };
+}
+
+export function annotationFix(
+  { snapshot, ingress, holder }: Annotated,
+  draft: Omit<FixDraft, "plan">,
+  edits: Edit[],
+): FixDraft {
+  const exposure = exposureOf(snapshot, ingress);
+  return {
+    ...draft,
+    plan:
+      holder.kind === "Ingress"
+        ? editIngress(snapshot, holder, edits)
+        : editDirectly(holder, edits),
+    safe: draft.safe && !exposure,
+    consequence: [draft.consequence, exposure].filter(Boolean).join(" ") || undefined,
+  };
+}
