@@ -1,0 +1,176 @@
+import { unique, uniqueBy } from "@/lib/shared/collections";
+import { claimsOf } from "@/lib/routing/claims";
+import { CLASS_ANNOTATION } from "@/lib/routing/classes";
+import { isNginx, runningControllers } from "@/lib/routing/controllers";
+import { exampleUrl, exampleUrls } from "@/lib/routing/examples";
+import { NGINX_CONTROLLER, TRAEFIK_CONTROLLER } from "@/lib/routing/known-controllers";
+import type { NginxController } from "@/lib/routing/nginx/settings";
+import { parseRequest } from "@/lib/routing/request";
+import { allRulesOf } from "@/lib/routing/rules";
+import { sameAnswer, trace } from "@/lib/routing/trace";
+import { CHART_FLAGS } from "@/lib/routing/traefik/settings";
+import { CHECKED_VERSION } from "@/lib/routing/traefik/versions";
+import type { Controller, RouteChange } from "@/lib/routing/types";
+import { updateTo } from "@/lib/snapshot/changes";
+import { ingestTrusted } from "@/lib/snapshot/ingest";
+import type { Ingress, KubeObject } from "@/lib/snapshot/objects";
+import { keyOf, namespaceOf, qualifiedName, refOf, type ObjectRef } from "@/lib/snapshot/refs";
+import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { lostAnnotationsOf, type LostAnnotation } from "./migration-annotations";
+
+export const PROVIDERS = ["nginx", "ingress"] as const;
+
+/** Traefik's ingress-nginx-compatible provider, or its own Ingress provider. */
+export type Provider = (typeof PROVIDERS)[number];
+
+export interface Migration {
+  provider: Provider;
+  target: string;
+  /** How many Ingresses ingress-nginx serves today, and how many of their URLs were compared. */
+  ingresses: number;
+  urls: number;
+  /** `before` is ingress-nginx. A URL that either model cannot answer is listed too. */
+  routeChanges: (RouteChange & { object: ObjectRef })[];
+  lostAnnotations: LostAnnotation[];
+  assumptions: string[];
+}
+
+/** Names the imagined Traefik and its class, so that it takes only what is moved to it. */
+const STAND_IN = "ingress-doctor-comparison";
+
+const ASSUMPTIONS: Record<Provider, string> = {
+  nginx:
+    "Traefik runs with its Helm chart's defaults and providers.kubernetesIngressNGINX, which keeps the default backend and the snippet setting of ingress-nginx.",
+  ingress:
+    "Traefik runs with its Helm chart's defaults. The Ingresses change class, and no Middleware is added.",
+};
+
+function providerFlags(provider: Provider, { settings }: NginxController): Record<string, string> {
+  if (provider === "ingress") return { "providers.kubernetesingress.ingressclass": STAND_IN };
+  const own = "providers.kubernetesingressnginx";
+  return {
+    "providers.kubernetesingress": "false",
+    [`${own}.controllerclass`]: `${NGINX_CONTROLLER}-${STAND_IN}`,
+    [`${own}.ingressclass`]: STAND_IN,
+    [`${own}.allowsnippetannotations`]: String(settings.allowsSnippets),
+    ...(settings.defaultBackend && {
+      [`${own}.defaultbackendservice`]: qualifiedName(settings.defaultBackend),
+    }),
+  };
+}
+
+function standInWorkload(flags: Record<string, string>): KubeObject {
+  const container = {
+    image: `traefik:v${CHECKED_VERSION}`,
+    args: Object.entries({ ...CHART_FLAGS, ...flags }).map(([name, value]) => `--${name}=${value}`),
+    ports: [
+      { containerPort: 8000, hostPort: 80 },
+      { containerPort: 8443, hostPort: 443 },
+    ],
+  };
+  const metadata = { namespace: STAND_IN, name: "traefik" };
+  return ingestTrusted({
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata,
+    spec: { template: { spec: { containers: [container] } } },
+  });
+}
+
+function moved(ingress: Ingress): Ingress {
+  const { [CLASS_ANNOTATION]: _replaced, ...annotations } = ingress.metadata.annotations ?? {};
+  return {
+    ...ingress,
+    metadata: { ...ingress.metadata, annotations },
+    spec: { ...ingress.spec, ingressClassName: STAND_IN },
+  };
+}
+
+/** The cluster with a Traefik that has taken over these Ingresses. */
+function afterMove(
+  snapshot: Snapshot,
+  provider: Provider,
+  nginx: NginxController,
+  ingresses: Ingress[],
+): { after: Snapshot; traefik?: Controller } {
+  const workload = standInWorkload(providerFlags(provider, nginx));
+  const ingressClass = ingestTrusted({
+    apiVersion: "networking.k8s.io/v1",
+    kind: "IngressClass",
+    metadata: { name: STAND_IN },
+    spec: {
+      controller: provider === "ingress" ? TRAEFIK_CONTROLLER : `${NGINX_CONTROLLER}-${STAND_IN}`,
+    },
+  });
+  const after = snapshot.overlay([workload, ingressClass, ...ingresses.map(moved)].map(updateTo));
+  const found = runningControllers(after).items.find(({ id }) => id === keyOf(workload));
+  return { after, traefik: found && { ...found, name: `Traefik ${CHECKED_VERSION}` } };
+}
+
+/** Plain HTTP too, because the two redirect to HTTPS in different cases. */
+function urlsOf(snapshot: Snapshot, ingress: Ingress): string[] {
+  return allRulesOf(ingress).flatMap((rule) => [
+    ...exampleUrls(snapshot, rule).map(({ url }) => url),
+    exampleUrl(snapshot, rule).replace(/^https:/, "http:"),
+  ]);
+}
+
+/** What would change if the Ingresses that ingress-nginx serves moved to Traefik. */
+export function compareControllers(
+  snapshot: Snapshot,
+  provider: Provider,
+  namespace?: string,
+): Migration {
+  const { items, unseen } = listAll(snapshot, "Ingress");
+  const served = items.flatMap((ingress) => {
+    const nginx = claimsOf(snapshot, ingress).controllers.find(isNginx);
+    return nginx ? [{ ingress, nginx }] : [];
+  });
+  const chosen = served.filter(({ ingress }) => !namespace || namespaceOf(ingress) === namespace);
+  const instances = uniqueBy(
+    chosen.map(({ nginx }) => nginx),
+    ({ id }) => id,
+  );
+
+  let urls = 0;
+  const routeChanges = instances.flatMap((nginx) => {
+    const ownOf = (all: typeof served): Ingress[] =>
+      all.flatMap((each) => (each.nginx.id === nginx.id ? each.ingress : []));
+    // Other namespaces move too, because their rules compete on shared hosts.
+    const { after, traefik } = afterMove(snapshot, provider, nginx, ownOf(served));
+    const examples = uniqueBy(
+      ownOf(chosen).flatMap((ingress) =>
+        urlsOf(snapshot, ingress).map((url) => ({ url, object: refOf(ingress) })),
+      ),
+      ({ url }) => url,
+    );
+    urls += examples.length;
+    return examples.flatMap(({ url, object }) => {
+      const request = parseRequest(url);
+      const was = trace(snapshot, request, { controller: nginx, brief: true });
+      const is = trace(after, request, { controller: traefik, brief: true });
+      return was.outcome !== "unknown" && sameAnswer(was, is)
+        ? []
+        : [{ url, object, before: was, after: is }];
+    });
+  });
+
+  return {
+    provider,
+    target: `Traefik ${CHECKED_VERSION} with its ${provider === "nginx" ? "NGINX" : "Ingress"} provider`,
+    ingresses: chosen.length,
+    urls,
+    routeChanges,
+    lostAnnotations: chosen.flatMap(({ ingress, nginx }) =>
+      lostAnnotationsOf(ingress, nginx.settings, provider === "nginx"),
+    ),
+    assumptions: unique([
+      ASSUMPTIONS[provider],
+      ...instances.flatMap(({ assumptions }) => assumptions),
+      ...(instances.some(({ settings }) => Object.keys(settings.config).length > 0)
+        ? ["The settings in the ConfigMap of ingress-nginx are not carried over."]
+        : []),
+      ...(unseen ? [`Other Ingresses may exist: ${unseen}`] : []),
+    ]),
+  };
+}
