@@ -1,0 +1,34 @@
+/** npm run differential -- [nginx|traefik] [--requests 20000] [--seed 1] */
+import { parseArgs } from "node:util";
+import { compare, unknownShare } from "./compare";
+import { startNginxRig } from "./nginx-rig";
+import { startTraefikRig } from "./traefik-rig";
+
+const RIGS = { nginx: startNginxRig, traefik: startTraefikRig };
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    requests: { type: "string", default: "20000" },
+    seed: { type: "string", default: "1" },
+  },
+});
+const chosen = Object.entries(RIGS).filter(
+  ([name]) => positionals.length === 0 || positionals.includes(name),
+);
+if (chosen.length === 0) throw new Error("Name nginx, traefik, or neither for both.");
+
+for (const [name, startRig] of chosen) {
+  const rig = await startRig();
+  const tally = await compare(rig, Number(values.seed), Number(values.requests)).finally(() =>
+    rig.close(),
+  );
+  for (const disagreement of tally.disagreements) console.log(JSON.stringify(disagreement));
+  const unknown = unknownShare(tally);
+  console.log(
+    `${name}: ${tally.requests} requests in ${tally.scenarios} scenarios (${tally.refused} more refused by the proxy),`,
+    `${tally.disagreements.length} disagreements, ${(unknown * 100).toFixed(2)}% unknown`,
+    JSON.stringify(tally.outcomes),
+  );
+  if (tally.disagreements.length > 0 || unknown >= 0.01) process.exitCode = 1;
+}

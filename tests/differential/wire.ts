@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import http from "node:http";
+import https from "node:https";
+import net from "node:net";
+import { text } from "node:stream/consumers";
+
+export interface Probe {
+  url: string;
+  headers?: Record<string, string>;
+}
+
+export interface Ports {
+  http: number;
+  https: number;
+}
+
+export interface Reply {
+  status: number;
+  location?: string;
+  /** Set when an echo backend answered: who it is, and the request target that it read. */
+  echo?: { name: string; target: string };
+}
+
+/** URL libraries clean paths, and the proxies must get them as written. */
+export function partsOf(url: string) {
+  const [, scheme, authority = "", target = ""] = /^(https?):\/\/([^/]*)(.*)$/.exec(url) ?? [];
+  return {
+    scheme: scheme as keyof Ports,
+    authority,
+    target,
+    host: authority.toLowerCase().replace(/\.?(:\d+)?$/, ""),
+  };
+}
+
+/** Sends a request to a proxy on loopback, whatever host the URL names. */
+export async function send(ports: Ports, { url, headers }: Probe): Promise<Reply> {
+  const { scheme, authority, target, host } = partsOf(url);
+  const request = (scheme === "https" ? https : http).get({
+    host: "127.0.0.1",
+    port: ports[scheme],
+    path: target,
+    headers: { ...headers, host: authority },
+    servername: host,
+    rejectUnauthorized: false,
+    agent: false,
+  });
+  const [response] = (await once(request, "response")) as [http.IncomingMessage];
+  const body = await text(response);
+  const status = response.statusCode ?? 0;
+  return {
+    status,
+    location: response.headers.location,
+    echo: status === 200 && body ? JSON.parse(body) : undefined,
+  };
+}
+
+export interface Echo {
+  port: number;
+  close(): void;
+}
+
+/** Reads the request line by hand, since an HTTP server would refuse the malformed ones. */
+export async function startEcho(ownName: string): Promise<Echo> {
+  const server = net.createServer((socket) => {
+    let head = "";
+    socket.setEncoding("latin1").on("error", () => {});
+    socket.on("data", (chunk) => {
+      head += chunk;
+      if (!head.includes("\r\n\r\n") || socket.writableEnded) return;
+      const name = /^x-echo: (.*)\r$/im.exec(head)?.[1] ?? ownName;
+      const body = JSON.stringify({ name, target: /^GET (.*) HTTP\/1\.\d\r/.exec(head)?.[1] });
+      socket.end(
+        `HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+      );
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { port: (server.address() as net.AddressInfo).port, close: () => void server.close() };
+}
