@@ -14,30 +14,34 @@ const KINDS: Record<Mapping["kind"], string> = {
   fragment: "Fragment",
 };
 
+interface Props {
+  mappings: readonly Mapping[];
+  /** For a table cell: without the name of each example. */
+  compact?: boolean;
+}
+
 /** Example paths and what the backend receives for each, or how the controller answers. */
-export function Mappings({ mappings }: { mappings: readonly Mapping[] }): ReactNode {
-  if (mappings.length === 0)
-    return <p className="text-muted">No example URL can be derived from this rule.</p>;
+export function Mappings({ mappings, compact }: Props): ReactNode {
+  if (mappings.length === 0) return <p className="text-xs text-muted">No example URL</p>;
   return (
-    <ul aria-label="Mappings" className="@container">
+    <ul aria-label="Mappings">
       {mappings.map(({ kind, trace, result, note }) => {
         // A near miss is meant not to match, so its 404 is no alarm.
         const expected = kind === "near-miss" && trace.outcome === "not-found";
         const tone = expected ? "neutral" : OUTCOMES[trace.outcome].tone;
         return (
-          <li
-            key={`${kind} ${trace.url}`}
-            className="flex flex-wrap items-baseline gap-x-3 py-[3px]"
-          >
-            <span className="w-22 shrink-0 text-xs text-muted @max-md:hidden">{KINDS[kind]}</span>
-            <span className="code min-w-0">
-              <LinkTo to={{ trace: trace.url }} title={trace.url}>
+          <li key={`${kind} ${trace.url}`} className="flex items-baseline gap-3">
+            {!compact && (
+              <span className="w-22 shrink-0 text-xs text-muted max-sm:hidden">{KINDS[kind]}</span>
+            )}
+            <span className="min-w-0">
+              <LinkTo to={{ trace: trace.url }} title={trace.url} className="code block py-[3px]">
                 {pathOf(trace.url)}
+                <span className="text-muted"> → </span>
+                <span className={clsx("font-semibold", TONES[tone].text)}>{result}</span>
               </LinkTo>
-              <span className="text-muted"> → </span>
-              <span className={clsx("font-semibold", TONES[tone].text)}>{result}</span>
+              {note && <span className="block text-xs whitespace-normal text-muted">{note}</span>}
             </span>
-            {note && <span className="text-xs text-muted">{note}</span>}
           </li>
         );
       })}

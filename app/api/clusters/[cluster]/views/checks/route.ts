@@ -1,0 +1,8 @@
+import { route } from "@/lib/server/route";
+import { checksView } from "@/lib/server/views/checks";
+import { scopeQuery } from "@/lib/server/views/queries";
+
+export const GET = route(
+  { access: "user", query: scopeQuery, loading: "ignore" },
+  ({ view, query }) => checksView(view.snapshot, query.namespace, view.options.ignore),
+);

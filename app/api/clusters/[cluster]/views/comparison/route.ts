@@ -1,0 +1,10 @@
+import * as z from "zod/mini";
+import { PROVIDERS } from "@/lib/diagnosis/migration";
+import { route } from "@/lib/server/route";
+import { comparisonView } from "@/lib/server/views/comparison";
+import { listQuery } from "@/lib/server/views/queries";
+
+export const GET = route(
+  { access: "user", query: z.extend(listQuery, { provider: z.enum(PROVIDERS) }) },
+  ({ view, query }) => comparisonView(view.snapshot, query),
+);

@@ -1,0 +1,4 @@
+import { route } from "@/lib/server/route";
+import { namespacesView } from "@/lib/server/views/overview";
+
+export const GET = route({ access: "user" }, ({ view }) => namespacesView(view.snapshot));

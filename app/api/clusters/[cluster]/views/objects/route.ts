@@ -1,0 +1,10 @@
+import * as z from "zod/mini";
+import { route } from "@/lib/server/route";
+import { LISTED_KINDS } from "@/lib/server/views/facts";
+import { objectsView } from "@/lib/server/views/objects";
+import { listQuery } from "@/lib/server/views/queries";
+
+export const GET = route(
+  { access: "user", query: z.extend(listQuery, { kind: z.enum(LISTED_KINDS) }) },
+  ({ view, query }) => objectsView(view.snapshot, query.kind, query, view.options.ignore),
+);

@@ -1,0 +1,21 @@
+import * as z from "zod/mini";
+import { playRule } from "@/lib/diagnosis/playground";
+import { route } from "@/lib/server/route";
+
+const position = z.int().check(z.nonnegative());
+
+const playRequest = z.object({
+  address: z.object({ namespace: z.string(), name: z.string(), rule: position, path: position }),
+  edits: z.partial(
+    z.object({
+      path: z.string().check(z.maxLength(2000)),
+      pathType: z.enum(["Exact", "Prefix", "ImplementationSpecific"]),
+      rewriteTarget: z.string().check(z.maxLength(2000)),
+    }),
+  ),
+});
+
+// A POST that writes nothing: a query string could not tell an emptied field from an untouched one.
+export const POST = route({ access: "user", body: playRequest }, ({ view, body }) =>
+  playRule(view.snapshot, body.address, body.edits),
+);

@@ -1,0 +1,133 @@
+"use client";
+
+import clsx from "clsx";
+import { useQueryState } from "nuqs";
+import type { ReactNode } from "react";
+import { useListState, useView } from "@/components/data/hooks";
+import { Loaded } from "@/components/data/loaded";
+import { KIND_PAGES, useHref } from "@/components/shell/links";
+import { Split } from "@/components/shell/split";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Page } from "@/components/ui/page";
+import { SearchBox } from "@/components/ui/search-box";
+import { SeverityCounts } from "@/components/ui/severity";
+import { Pager, Table } from "@/components/ui/table";
+import { useSteadyRows } from "@/components/ui/use-steady-rows";
+import type { ListedKind } from "@/lib/server/views/facts";
+import type { ObjectRow, ObjectsView } from "@/lib/server/views/objects";
+import { qualifiedName } from "@/lib/snapshot/refs";
+import { NothingListed, PartialList } from "../list-states";
+import { RowLink } from "../row-link";
+import { Fact } from "./facts";
+import { ObjectPanel } from "./object-panel";
+
+const LISTS: Record<ListedKind, { title: string; columns: string[] }> = {
+  Ingress: { title: "Ingresses", columns: ["Hosts", "Class", "Services", "Address"] },
+  IngressClass: { title: "IngressClasses", columns: ["Controller", "Default", "Ingresses"] },
+  Service: { title: "Services", columns: ["Type", "Ports", "Endpoints", "Ingresses"] },
+  RayCluster: { title: "RayClusters", columns: ["State", "enableIngress", "Class", "Ingresses"] },
+};
+
+export function ObjectList({ kind }: { kind: ListedKind }): ReactNode {
+  const { title } = LISTS[kind];
+  const list = useListState();
+  const [selected, select] = useQueryState("object", { history: "push" });
+  const query = useView<ObjectsView>(
+    "/views/objects",
+    { ...list.params, kind },
+    { keepPrevious: true },
+  );
+  return (
+    <Split
+      panel={
+        selected && (
+          <ObjectPanel key={selected} kind={kind} id={selected} onClose={() => select(null)} />
+        )
+      }
+    >
+      <Page
+        title={title}
+        description={
+          query.data
+            ? `${query.data.total.toLocaleString("en")} listed, worst first`
+            : "Worst first"
+        }
+      >
+        <SearchBox
+          label={kind === "Ingress" ? "Search by name or host" : "Search by name"}
+          value={list.q}
+          onChange={list.setQ}
+        />
+        <PartialList view={query.data} />
+        <Card>
+          <Loaded query={query}>
+            {({ rows, total, unseen }) =>
+              rows.length === 0 ? (
+                <NothingListed what={title} list={list} unseen={unseen} />
+              ) : (
+                <>
+                  <ObjectTable
+                    key={JSON.stringify(list.params)}
+                    kind={kind}
+                    rows={rows}
+                    selected={selected}
+                    onSelect={select}
+                  />
+                  <Pager {...list.pager} total={total} />
+                </>
+              )
+            }
+          </Loaded>
+        </Card>
+      </Page>
+    </Split>
+  );
+}
+
+interface TableProps {
+  kind: ListedKind;
+  rows: ObjectRow[];
+  selected: string | null;
+  onSelect: (id: string) => void;
+}
+
+function ObjectTable({ kind, rows, selected, onSelect }: TableProps): ReactNode {
+  const href = useHref();
+  const steady = useSteadyRows(rows, ({ object }) => qualifiedName(object));
+  // Beside the details there is room for the names alone.
+  const columns = selected ? [] : LISTS[kind].columns;
+  return (
+    <Table label={LISTS[kind].title} columns={["Name", "Findings", ...columns]}>
+      {steady.map(({ key: id, item: { object, counts, facts }, gone, events }) => (
+        <tr key={id} data-selected={id === selected} {...events}>
+          <td
+            className={clsx(
+              gone && "line-through",
+              selected ? "wrap-anywhere" : "whitespace-nowrap",
+            )}
+          >
+            <RowLink
+              href={href(KIND_PAGES[kind], { object: id })}
+              selected={id === selected}
+              onOpen={() => onSelect(id)}
+            >
+              {object.namespace && (
+                <span className="font-normal text-muted">{object.namespace}/</span>
+              )}
+              {object.name}
+            </RowLink>
+          </td>
+          <td>
+            {gone ? <Badge>No longer on this page</Badge> : <SeverityCounts counts={counts} />}
+          </td>
+          {columns.map((column) => (
+            <td key={column} className="[&_.code]:whitespace-nowrap">
+              <Fact fact={facts[column]} />
+            </td>
+          ))}
+        </tr>
+      ))}
+    </Table>
+  );
+}

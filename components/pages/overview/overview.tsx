@@ -1,0 +1,189 @@
+"use client";
+
+import { BellOff, CircleCheck, CircleDashed, SearchX, Sparkles } from "lucide-react";
+import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import { useCluster, useListState, useView } from "@/components/data/hooks";
+import { Loaded } from "@/components/data/loaded";
+import { ShareButton } from "@/components/report/share-button";
+import { Anchor, useHref } from "@/components/shell/links";
+import { Split } from "@/components/shell/split";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Empty } from "@/components/ui/empty";
+import { Page } from "@/components/ui/page";
+import { SearchBox } from "@/components/ui/search-box";
+import { Pager } from "@/components/ui/table";
+import { FindingList } from "@/components/views/finding-list";
+import { NotCheckedList } from "@/components/views/not-checked";
+import { SEVERITIES } from "@/lib/checks/types";
+import type { FindingList as Findings } from "@/lib/diagnosis/types";
+import { ALL_SAFE } from "@/lib/repair/types";
+import type { OverviewView } from "@/lib/server/views/overview";
+import { count } from "@/lib/shared/text";
+import { ConfirmPanel } from "../repairs/confirm-panel";
+import { RepairPanel } from "../repairs/repair-panel";
+import { FindingPanel } from "./finding-panel";
+import { Health } from "./health";
+
+const FILTERS = {
+  severity: parseAsStringLiteral(SEVERITIES),
+  silenced: parseAsBoolean,
+  q: parseAsString,
+  page: parseAsString,
+};
+const SELECTION = {
+  finding: parseAsString,
+  fix: parseAsString,
+  repair: parseAsString,
+  undo: parseAsString,
+};
+const NOTHING = { finding: null, fix: null, repair: null, undo: null };
+
+export function Overview(): ReactNode {
+  const { name, namespace } = useCluster();
+  const list = useListState();
+  const [{ severity, silenced }, setFilters] = useQueryStates(FILTERS);
+  const [selection, select] = useQueryStates(SELECTION, { history: "push" });
+  const params = { ...list.params, severity, silenced };
+  const findings = useView<Findings & { total: number }>("/findings", params, {
+    keepPrevious: true,
+  });
+  const summary = useView<OverviewView>("/views/overview", { namespace }).data;
+  const isOpen = selection.finding || selection.fix || selection.repair;
+
+  const fixAll = summary && summary.safeFixes > 0 && (
+    <Button
+      tone={isOpen ? "plain" : "primary"}
+      icon={Sparkles}
+      onClick={() => select({ ...NOTHING, fix: ALL_SAFE })}
+    >
+      Fix all safe ({summary.safeFixes})
+    </Button>
+  );
+  const description = summary
+    ? `${count(summary.ingresses, "Ingress", "Ingresses")}${summary.unseen ? " visible" : ""} in ${namespace ? `namespace ${namespace}` : name}`
+    : name;
+
+  return (
+    <Split panel={isOpen && <Details />}>
+      <Page
+        title="Overview"
+        description={description}
+        actions={
+          <>
+            {!isOpen && <ShareButton cluster={name} scope={{ namespace }} />}
+            {fixAll}
+          </>
+        }
+      >
+        <Loaded query={findings}>
+          {(page) => (
+            <>
+              <Health
+                list={page}
+                severity={severity}
+                onSeverity={(chosen) => setFilters({ severity: chosen, page: null })}
+              />
+              <Card>
+                <div className="flex flex-wrap items-center justify-between gap-2 border-b p-2">
+                  <SearchBox label="Search findings" value={list.q} onChange={list.setQ} />
+                  {(page.silenced > 0 || silenced) && (
+                    <Button
+                      tone={silenced ? "plain" : "ghost"}
+                      icon={BellOff}
+                      onClick={() => setFilters({ silenced: silenced ? null : true, page: null })}
+                    >
+                      {silenced ? "Hide" : "Show"} {page.silenced} silenced
+                    </Button>
+                  )}
+                </div>
+                {page.findings.length > 0 ? (
+                  <FindingList
+                    key={JSON.stringify(params)}
+                    findings={page.findings}
+                    selected={selection.finding}
+                    onSelect={(finding) => select({ ...NOTHING, finding })}
+                  />
+                ) : severity || list.params.q || list.pager.page > 1 ? (
+                  <Empty
+                    icon={SearchX}
+                    title="No findings match"
+                    action={<Button onClick={() => setFilters(null)}>Clear the filters</Button>}
+                  />
+                ) : (
+                  <NoFindings partial={page.notChecked.length > 0 || Boolean(summary?.unseen)} />
+                )}
+                <Pager {...list.pager} total={page.total} />
+              </Card>
+              {page.notChecked.length > 0 && (
+                <Card title={<span id="not-checked">Not checked</span>}>
+                  <NotCheckedList items={page.notChecked} />
+                </Card>
+              )}
+            </>
+          )}
+        </Loaded>
+      </Page>
+    </Split>
+  );
+}
+
+function Details(): ReactNode {
+  const { namespace } = useCluster();
+  const [{ finding, fix, repair }, select] = useQueryStates(SELECTION, { history: "push" });
+  const close = (): void => void select(NOTHING);
+  if (repair) return <RepairPanel key={repair} id={repair} onClose={close} />;
+  if (fix)
+    return (
+      <ConfirmPanel
+        key={fix}
+        action="Apply"
+        path="/repairs"
+        body={fix === ALL_SAFE ? { fix, namespace } : { fix }}
+        back={
+          finding ? { label: "Back to the finding", go: () => select({ fix: null }) } : undefined
+        }
+        onClose={close}
+        onDone={({ id }) => select({ fix: null, repair: id }, { history: "replace" })}
+      />
+    );
+  return (
+    finding && (
+      <FindingPanel
+        key={finding}
+        id={finding}
+        onPreview={(id) => select({ fix: id })}
+        onClose={close}
+      />
+    )
+  );
+}
+
+/** Green only when every check ran on current data. */
+function NoFindings({ partial }: { partial: boolean }): ReactNode {
+  const { status } = useCluster();
+  const href = useHref();
+  const action = (
+    <Anchor href={href("/trace")} className={buttonClass()}>
+      Trace a URL
+    </Anchor>
+  );
+  if (status.connection !== "live")
+    return (
+      <Empty icon={CircleDashed} title="No findings when last connected">
+        The cluster may have changed since.
+      </Empty>
+    );
+  if (partial)
+    return (
+      <Empty icon={CircleDashed} title="No findings in what could be checked" action={action}>
+        Some objects could not be read, so there may be faults that are not shown.
+      </Empty>
+    );
+  return (
+    <Empty icon={CircleCheck} tone="ok" title="All healthy" action={action}>
+      Every check ran and found nothing. This page updates by itself.
+    </Empty>
+  );
+}

@@ -1,0 +1,87 @@
+"use client";
+
+import { ListRestart } from "lucide-react";
+import { useQueryState } from "nuqs";
+import type { ReactNode } from "react";
+import { useListState, useView } from "@/components/data/hooks";
+import { Loaded } from "@/components/data/loaded";
+import { Anchor, useHref } from "@/components/shell/links";
+import { buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Page } from "@/components/ui/page";
+import { SearchBox } from "@/components/ui/search-box";
+import { Pager, Table } from "@/components/ui/table";
+import { pathLabel } from "@/components/views/route";
+import type { RoutesView } from "@/lib/server/views/routes";
+import { uniqueBy } from "@/lib/shared/collections";
+import { qualifiedName } from "@/lib/snapshot/refs";
+import { NothingListed } from "../list-states";
+import { parseRuleAddress, playgroundParams } from "./address";
+import { RuleEditor } from "./rule-editor";
+
+export function Playground(): ReactNode {
+  const href = useHref();
+  const [rule] = useQueryState("rule");
+  const address = parseRuleAddress(rule);
+  const actions = address && (
+    <Anchor href={href("/playground")} className={buttonClass()}>
+      <ListRestart aria-hidden className="size-4" />
+      Choose another rule
+    </Anchor>
+  );
+  return (
+    <Page
+      title="Rewrite playground"
+      description="Change a path or its rewrite and see what the backend would receive. Nothing is written."
+      actions={actions}
+    >
+      {address ? <RuleEditor key={rule} address={address} /> : <RulePicker />}
+    </Page>
+  );
+}
+
+function RulePicker(): ReactNode {
+  const href = useHref();
+  const list = useListState();
+  const query = useView<RoutesView>("/views/routes", list.params, { keepPrevious: true });
+  return (
+    <>
+      <SearchBox label="Search for a rule to start from" value={list.q} onChange={list.setQ} />
+      <Card>
+        <Loaded query={query}>
+          {({ rows, total, unseen }) =>
+            rows.length === 0 ? (
+              <NothingListed what="rules" list={list} unseen={unseen} />
+            ) : (
+              <>
+                <Table label="Rules" columns={["Choose a rule", "Path type", "Rewrite", "Ingress"]}>
+                  {uniqueBy(
+                    rows.filter(({ rule }) => !rule.isDefault),
+                    ({ rule }) => playgroundParams(rule).rule,
+                  ).map(({ rule, rewrite }) => (
+                    <tr key={playgroundParams(rule).rule} className="whitespace-nowrap">
+                      <td>
+                        <Anchor
+                          data-row
+                          href={href("/playground", playgroundParams(rule))}
+                          className="quiet-link code block py-[3px] font-medium text-accent"
+                        >
+                          {rule.host || "*"}
+                          {pathLabel(rule)}
+                        </Anchor>
+                      </td>
+                      <td className="text-xs">{rule.pathType}</td>
+                      <td className="code">{rewrite}</td>
+                      <td className="code">{qualifiedName(rule.source)}</td>
+                    </tr>
+                  ))}
+                </Table>
+                <Pager {...list.pager} total={total} />
+              </>
+            )
+          }
+        </Loaded>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,173 @@
+"use client";
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { RotateCcw } from "lucide-react";
+import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import { request, type ApiError } from "@/components/data/api";
+import { liveKey, useCluster, useDebounced, type Query } from "@/components/data/hooks";
+import { Loaded } from "@/components/data/loaded";
+import { Button } from "@/components/ui/button";
+import { Card, Section } from "@/components/ui/card";
+import { CopyButton } from "@/components/ui/copy";
+import { Notice } from "@/components/ui/notice";
+import { ObjectLink } from "@/components/views/links";
+import { Mappings } from "@/components/views/mappings";
+import { FindingLines } from "@/components/views/preview";
+import { RouteChanges } from "@/components/views/route-changes";
+import type { Playground, RuleAddress } from "@/lib/diagnosis/playground";
+import { count } from "@/lib/shared/text";
+
+const PATH_TYPES = ["Prefix", "Exact", "ImplementationSpecific"] as const;
+
+const DRAFT = {
+  path: parseAsString,
+  pathType: parseAsStringLiteral(PATH_TYPES),
+  rewriteTarget: parseAsString,
+};
+
+function usePlay(address: RuleAddress, edits: string): Query<Playground> {
+  const { base } = useCluster();
+  return useQuery<Playground, ApiError>({
+    queryKey: [...liveKey(base), "playground", address, edits],
+    queryFn: ({ signal }) =>
+      request(`${base}/views/playground`, { address, edits: JSON.parse(edits) }, { signal }),
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function RuleEditor({ address }: { address: RuleAddress }): ReactNode {
+  const [draft, setDraft] = useQueryStates(DRAFT);
+  const edits = JSON.stringify(draft, (_, value: unknown) => value ?? undefined);
+  // The stored rule is read by itself, so that a draft that fails leaves the form standing.
+  const stored = usePlay(address, "{}");
+  const { data: result, error } = usePlay(address, useDebounced(edits, 100));
+  return (
+    <Loaded query={stored}>
+      {({ current }) => (
+        <div className="grid items-start gap-4 @4xl:grid-cols-[2fr_3fr] @4xl:grid-rows-[auto_1fr]">
+          <Card
+            title={
+              <ObjectLink
+                object={{ kind: "Ingress", namespace: address.namespace, name: address.name }}
+              />
+            }
+            action={
+              <Button
+                tone="ghost"
+                icon={RotateCcw}
+                disabled={edits === "{}"}
+                onClick={() => setDraft(null)}
+              >
+                Reset
+              </Button>
+            }
+          >
+            <div className="space-y-3 p-4">
+              <TextField
+                label="Path"
+                value={draft.path ?? current.path}
+                onChange={(path) => setDraft({ path })}
+              />
+              <Field label="Path type">
+                <select
+                  className="field w-full"
+                  value={draft.pathType ?? current.pathType}
+                  onChange={({ target }) =>
+                    setDraft({ pathType: DRAFT.pathType.parse(target.value) })
+                  }
+                >
+                  {PATH_TYPES.map((type) => (
+                    <option key={type}>{type}</option>
+                  ))}
+                </select>
+              </Field>
+              <TextField
+                label="Rewrite target"
+                placeholder="None"
+                value={draft.rewriteTarget ?? current.rewriteTarget}
+                onChange={(rewriteTarget) => setDraft({ rewriteTarget })}
+              />
+            </div>
+          </Card>
+          <div className="min-w-0 @4xl:row-span-2">
+            {error ? (
+              <Notice tone="error" title="This draft cannot be tried">
+                {error.message}
+              </Notice>
+            ) : (
+              result && <Result result={result} />
+            )}
+          </div>
+          {result && (
+            <Card title="YAML" action={<CopyButton text={result.yaml} label="Copy the YAML" />}>
+              <pre className="code p-4 whitespace-pre-wrap">{result.yaml}</pre>
+            </Card>
+          )}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Result({
+  result: { notes, mappings, routeChanges, resolves, introduces },
+}: {
+  result: Playground;
+}): ReactNode {
+  return (
+    <Card title="Mappings">
+      <div className="space-y-5 p-4">
+        <Mappings mappings={mappings} />
+        {notes.length > 0 && (
+          <Notice tone="warning">
+            {notes.map((note) => (
+              <p key={note}>{note}</p>
+            ))}
+          </Notice>
+        )}
+        {resolves.length > 0 && (
+          <Notice tone="ok">This resolves {count(resolves.length, "finding")}.</Notice>
+        )}
+        {introduces.length > 0 && (
+          <Section title={`Introduces (${introduces.length})`}>
+            <FindingLines findings={introduces} />
+          </Section>
+        )}
+        <Section title={`URLs that change (${routeChanges.length})`}>
+          <RouteChanges changes={routeChanges} />
+        </Section>
+      </div>
+    </Card>
+  );
+}
+
+function Field({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <label className="block space-y-1">
+      <span className="block text-xs font-medium text-muted">{label}</span>
+      {children}
+    </label>
+  );
+}
+
+interface TextProps {
+  label: string;
+  value: string;
+  placeholder?: string;
+  onChange: (value: string) => void;
+}
+
+function TextField({ label, onChange, ...input }: TextProps): ReactNode {
+  return (
+    <Field label={label}>
+      <input
+        {...input}
+        className="field w-full font-mono"
+        autoComplete="off"
+        spellCheck={false}
+        onChange={({ target }) => onChange(target.value)}
+      />
+    </Field>
+  );
+}

@@ -1,0 +1,143 @@
+"use client";
+
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { request, type ApiError } from "@/components/data/api";
+import { liveKey, useCluster, type Cluster } from "@/components/data/hooks";
+import { Panel } from "@/components/shell/split";
+import { Button } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy";
+import { Loading } from "@/components/ui/empty";
+import { Notice } from "@/components/ui/notice";
+import { FixKind } from "@/components/views/finding-detail";
+import { PreviewDetail } from "@/components/views/preview";
+import type { Preview, Repair } from "@/lib/repair/types";
+import { count } from "@/lib/shared/text";
+import { describeRef } from "@/lib/snapshot/refs";
+
+interface Props {
+  action: "Apply" | "Undo";
+  /** Takes the write. Its preview is at `${path}/preview`. */
+  path: string;
+  body: object;
+  back?: { label: string; go: () => void };
+  onClose: () => void;
+  onDone: (repair: Repair) => void;
+}
+
+/** Previews a fix or an undo, and sends it with the digest of the preview that is on screen. */
+export function ConfirmPanel({ action, path, body, back, onClose, onDone }: Props): ReactNode {
+  const cluster = useCluster();
+  const client = useQueryClient();
+  const url = cluster.base + path;
+  const queryKey = ["preview", url, body];
+  // Never refreshed unasked: what is about to be approved must not change under the pointer.
+  const query = useQuery<Preview, ApiError>({
+    queryKey,
+    queryFn: () => request(`${url}/preview`, body),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  const write = useMutation<Repair, ApiError, string>({
+    mutationFn: (digest) => request(url, { ...body, digest }),
+    onError: ({ body: { preview } }) => preview && client.setQueryData(queryKey, preview),
+    onSettled: () => void client.invalidateQueries({ queryKey: liveKey(cluster.base) }),
+  });
+
+  function previewAgain(): void {
+    write.reset();
+    void query.refetch();
+  }
+
+  const preview = query.error ? undefined : query.data;
+  const blocked = whyBlocked(cluster);
+  const footer = preview && preview.changes.length > 0 && (
+    <>
+      {preview.consequence && <Notice tone="warning">{preview.consequence}</Notice>}
+      {write.error && <WriteFailure error={write.error} />}
+      {blocked && <p className="text-muted">{blocked}</p>}
+      <div className="flex flex-wrap gap-2">
+        <Button
+          tone="primary"
+          busy={write.isPending}
+          disabled={Boolean(blocked || preview.local) || query.isFetching}
+          onClick={() => write.mutate(preview.digest, { onSuccess: onDone })}
+        >
+          {action === "Apply" ? "Apply to" : "Undo on"} {targetOf(preview)} in {cluster.name}
+        </Button>
+        <CopyButton text={preview.commands.join("\n")} label="Copy as kubectl" />
+      </div>
+    </>
+  );
+
+  return (
+    <Panel
+      title={action === "Apply" ? "Preview" : "Preview of the undo"}
+      back={back}
+      onClose={onClose}
+      footer={footer}
+      actions={
+        <Button
+          tone="ghost"
+          icon={RotateCw}
+          busy={query.isFetching}
+          aria-label="Preview again"
+          title="Preview again"
+          onClick={previewAgain}
+        />
+      }
+    >
+      {query.isPending && <Loading label="Running a dry run" />}
+      {query.error && (
+        <Notice tone="error" title="This cannot be previewed">
+          {query.error.message}
+        </Notice>
+      )}
+      {preview && (
+        <>
+          <div className="space-y-1">
+            <h2 className="text-base font-semibold wrap-anywhere">
+              {preview.title}{" "}
+              {action === "Apply" && preview.changes.length > 0 && <FixKind safe={preview.safe} />}
+            </h2>
+          </div>
+          <PreviewDetail preview={preview} />
+        </>
+      )}
+    </Panel>
+  );
+}
+
+function whyBlocked({ session, status }: Cluster): string | undefined {
+  if (session.readOnly)
+    return "This dashboard is read-only. Copy the command to make the change yourself.";
+  return status.connection === "live"
+    ? undefined
+    : "Nothing can be written while the data is stale.";
+}
+
+function targetOf({ changes: [first, ...rest] }: Preview): string {
+  if (!first || rest.length > 1) return count(rest.length + 1, "object");
+  return describeRef(first.object) + (rest[0] ? ` and 1 ${rest[0].object.kind}` : "");
+}
+
+function WriteFailure({ error }: { error: ApiError }): ReactNode {
+  if (error.body.preview)
+    return (
+      <Notice tone="error" title="The cluster changed since the preview">
+        Nothing was written. The preview above is new: read it, then try again.
+      </Notice>
+    );
+  if (error.status === 0)
+    return (
+      <Notice tone="error" title="No reply came">
+        The change may or may not have been made. Look in History before you try again.
+      </Notice>
+    );
+  return (
+    <Notice tone="error" title="This did not go through">
+      {error.message}
+    </Notice>
+  );
+}

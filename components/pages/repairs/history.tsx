@@ -1,0 +1,139 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { History as HistoryIcon } from "lucide-react";
+import { parseAsString, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import { request, type ApiError } from "@/components/data/api";
+import { liveKey, useCluster, useListState } from "@/components/data/hooks";
+import { Loaded } from "@/components/data/loaded";
+import { Anchor, useHref } from "@/components/shell/links";
+import { Split } from "@/components/shell/split";
+import { Age } from "@/components/ui/age";
+import { buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Empty } from "@/components/ui/empty";
+import { Page } from "@/components/ui/page";
+import { SearchBox } from "@/components/ui/search-box";
+import { Pager, Table } from "@/components/ui/table";
+import { useSteadyRows } from "@/components/ui/use-steady-rows";
+import { ObjectName } from "@/components/views/links";
+import { isMoving, RepairBadge } from "@/components/views/repair";
+import type { Repair } from "@/lib/repair/types";
+import { describeRef } from "@/lib/snapshot/refs";
+import { NothingListed } from "../list-states";
+import { RowLink } from "../row-link";
+import { REPAIR_POLL_MS, RepairPanel } from "./repair-panel";
+
+export function History(): ReactNode {
+  const { base, namespace } = useCluster();
+  const href = useHref();
+  const list = useListState();
+  const [{ repair: selected }, setState] = useQueryStates(
+    { repair: parseAsString, undo: parseAsString },
+    { history: "push" },
+  );
+  const select = (repair: string | null): void => void setState({ repair, undo: null });
+  const query = useQuery<Repair[], ApiError>({
+    queryKey: [...liveKey(base), "/repairs"],
+    queryFn: () => request(`${base}/repairs`),
+    refetchInterval: ({ state }) => (state.data?.some(isMoving) ? REPAIR_POLL_MS : false),
+  });
+  const { q, offset, limit } = list.params;
+  const matches = ({ title, user, state, writes }: Repair): boolean =>
+    (!namespace || writes.some(({ object }) => object.namespace === namespace)) &&
+    [title, user, state, ...writes.map(({ object }) => describeRef(object))]
+      .join("\n")
+      .toLowerCase()
+      .includes(q.toLowerCase());
+
+  return (
+    <Split
+      panel={selected && <RepairPanel key={selected} id={selected} onClose={() => select(null)} />}
+    >
+      <Page title="History" description="Every repair, who made it and why, and the way back.">
+        <SearchBox label="Search repairs" value={list.q} onChange={list.setQ} />
+        <Card>
+          <Loaded query={query}>
+            {(all) => {
+              const repairs = all.filter(matches);
+              if (all.length === 0)
+                return (
+                  <Empty
+                    icon={HistoryIcon}
+                    title="No repairs yet"
+                    action={
+                      <Anchor href={href("/")} className={buttonClass()}>
+                        See the findings
+                      </Anchor>
+                    }
+                  >
+                    A fix that you apply is listed here, and can be undone.
+                  </Empty>
+                );
+              if (repairs.length === 0) return <NothingListed what="repairs" list={list} />;
+              return (
+                <>
+                  <RepairTable
+                    repairs={repairs.slice(offset, offset + limit)}
+                    selected={selected}
+                    onSelect={select}
+                  />
+                  <Pager {...list.pager} total={repairs.length} />
+                </>
+              );
+            }}
+          </Loaded>
+        </Card>
+      </Page>
+    </Split>
+  );
+}
+
+interface TableProps {
+  repairs: Repair[];
+  selected: string | null;
+  onSelect: (id: string) => void;
+}
+
+function RepairTable({ repairs, selected, onSelect }: TableProps): ReactNode {
+  const href = useHref();
+  const rows = useSteadyRows(repairs, ({ id }) => id);
+  return (
+    <Table
+      label="Repairs"
+      columns={selected ? ["State", "Repair"] : ["State", "Repair", "Object", "By", "When"]}
+    >
+      {rows.map(({ key: id, item: repair, events }) => (
+        <tr key={id} data-selected={id === selected} {...events}>
+          <td className="w-0">
+            <RepairBadge repair={repair} />
+          </td>
+          <td>
+            <RowLink
+              href={href("/history", { repair: id })}
+              selected={id === selected}
+              onOpen={() => onSelect(id)}
+            >
+              {repair.title}
+            </RowLink>
+          </td>
+          {!selected && (
+            <>
+              <td>
+                {repair.writes[0] && <ObjectName object={repair.writes[0].object} />}
+                {repair.writes.length > 1 && (
+                  <span className="text-xs text-muted"> +{repair.writes.length - 1}</span>
+                )}
+              </td>
+              <td>{repair.user}</td>
+              <td className="text-muted">
+                <Age at={repair.at} />
+              </td>
+            </>
+          )}
+        </tr>
+      ))}
+    </Table>
+  );
+}

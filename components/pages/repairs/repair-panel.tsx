@@ -1,0 +1,58 @@
+"use client";
+
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { Undo2 } from "lucide-react";
+import { parseAsBoolean, useQueryState } from "nuqs";
+import type { ReactNode } from "react";
+import { request, type ApiError } from "@/components/data/api";
+import { liveKey, useCluster } from "@/components/data/hooks";
+import { Loaded } from "@/components/data/loaded";
+import { Panel } from "@/components/shell/split";
+import { Button } from "@/components/ui/button";
+import { isMoving, RepairDetail } from "@/components/views/repair";
+import type { Repair } from "@/lib/repair/types";
+import { ConfirmPanel } from "./confirm-panel";
+
+/** Time alone can end a wait, and that sends no change notice. */
+export const REPAIR_POLL_MS = 2000;
+
+export function RepairPanel({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+  const { base } = useCluster();
+  const client = useQueryClient();
+  const [undoing, setUndoing] = useQueryState(
+    "undo",
+    parseAsBoolean.withOptions({ history: "push" }),
+  );
+  const path = `/repairs/${encodeURIComponent(id)}`;
+  const queryKey = [...liveKey(base), path];
+  const query = useQuery<Repair, ApiError>({
+    queryKey,
+    queryFn: () => request(base + path),
+    refetchInterval: ({ state }) => (state.data && isMoving(state.data) ? REPAIR_POLL_MS : false),
+  });
+
+  if (undoing)
+    return (
+      <ConfirmPanel
+        action="Undo"
+        path={`${path}/undo`}
+        body={{}}
+        back={{ label: "Back to the repair", go: () => setUndoing(null) }}
+        onClose={onClose}
+        onDone={(repair) => {
+          client.setQueryData(queryKey, repair);
+          void setUndoing(null, { history: "replace" });
+        }}
+      />
+    );
+  const footer = query.data?.canUndo && (
+    <Button icon={Undo2} onClick={() => setUndoing(true)}>
+      Preview undo
+    </Button>
+  );
+  return (
+    <Panel title="Repair" onClose={onClose} footer={footer}>
+      <Loaded query={query}>{(repair) => <RepairDetail repair={repair} />}</Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { Anchor } from "@/components/shell/links";
+
+interface Props {
+  href: string;
+  selected: boolean;
+  onOpen: () => void;
+  className?: string;
+  children: ReactNode;
+}
+
+/** A row's own link. It opens the details in place, which keeps the search and the page. */
+export function RowLink({ href, selected, onOpen, className = "", children }: Props): ReactNode {
+  return (
+    <Anchor
+      data-row
+      href={href}
+      aria-current={selected || undefined}
+      className={`quiet-link block py-0.5 font-medium ${className}`}
+      onNavigate={(event) => {
+        event.preventDefault();
+        onOpen();
+      }}
+    >
+      {children}
+    </Anchor>
+  );
+}

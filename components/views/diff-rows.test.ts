@@ -1,0 +1,31 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { diffHunks, sideBySide } from "./diff-rows";
+
+const lines = fc.array(fc.constantFrom("a: 1", "b: 2", "- c", "+d", "\\e", " f"), {
+  maxLength: 12,
+});
+const text = (items: string[]) => items.map((line) => `${line}\n`).join("");
+
+test("the two sides of a full diff are the two texts", () => {
+  fc.assert(
+    fc.property(lines, lines, (before, after) => {
+      fc.pre(text(before) !== text(after));
+      const rows = diffHunks(text(before), text(after), true).flatMap(sideBySide);
+      expect(rows.flatMap(([left]) => left?.text ?? [])).toEqual(before);
+      expect(rows.flatMap(([, right]) => right?.text ?? [])).toEqual(after);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a compact diff leaves distant lines out, and a changed line faces its replacement", () => {
+  const before = Array.from({ length: 20 }, (_, index) => `line ${index}`);
+  const [hunk = []] = diffHunks(text(before), text(before.with(10, "new")), false);
+  const rows = sideBySide(hunk);
+  expect(rows).toHaveLength(7);
+  expect(rows[3]).toEqual([
+    { sign: "-", text: "line 10" },
+    { sign: "+", text: "new" },
+  ]);
+});

@@ -1,0 +1,138 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Section } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/copy";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Notice } from "@/components/ui/notice";
+import { SeverityBadge } from "@/components/ui/severity";
+import { ShowMore } from "@/components/ui/show-more";
+import type { FindingSummary, LocalReason, Preview } from "@/lib/repair/types";
+import { refKey } from "@/lib/snapshot/refs";
+import { Diff } from "./diff";
+import { LinkTo, ObjectLink } from "./links";
+import { Owners } from "./owners";
+import { RouteChanges } from "./route-changes";
+
+/** What a fix or an undo would do: routes first, then findings, then the objects. */
+export function PreviewDetail({ preview }: { preview: Preview }): ReactNode {
+  const { routeChanges, resolved, introduces, diffs, owners, commands, warnings, local } = preview;
+  return (
+    <div className="space-y-5">
+      {local && <LocalNotice reason={local} />}
+      {warnings.length > 0 && (
+        <Notice tone="warning">
+          {warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
+        </Notice>
+      )}
+      {introduces.length > 0 && (
+        <Section title={`Introduces (${introduces.length})`}>
+          <FindingLines findings={introduces} />
+        </Section>
+      )}
+      <Section title={`URLs that change (${routeChanges.length})`}>
+        <RouteChanges changes={routeChanges} />
+      </Section>
+      <Section
+        title="Changes"
+        action={
+          local ? (
+            <Badge tone="neutral">Computed here</Badge>
+          ) : (
+            <Badge tone="ok">Dry run passed</Badge>
+          )
+        }
+      >
+        <ShowMore items={diffs} first={10}>
+          {(shown) =>
+            shown.map(({ object, before, after }) => (
+              <Diff
+                key={refKey(object)}
+                before={before}
+                after={after}
+                title={
+                  <>
+                    <ObjectLink object={object} /> {!before && <Badge>Created</Badge>}
+                    {!after && <Badge>Deleted</Badge>}
+                  </>
+                }
+              />
+            ))
+          }
+        </ShowMore>
+      </Section>
+      <Section title={`Resolves (${resolved.length})`}>
+        <FindingLines findings={resolved} />
+        {introduces.length === 0 && <p className="text-muted">It introduces no finding.</p>}
+      </Section>
+      {owners.map((ownership) => (
+        <Section
+          key={refKey(ownership.object)}
+          title={`Owner of the ${ownership.object.kind}`}
+          action={<ObjectLink object={ownership.object} />}
+        >
+          <Owners ownership={ownership} />
+        </Section>
+      ))}
+      {commands.length > 0 && (
+        <Disclosure summary="As kubectl commands" open={local?.cause === "forbidden"}>
+          <CodeBlock text={commands.join("\n")} label="Copy the commands" />
+        </Disclosure>
+      )}
+    </div>
+  );
+}
+
+const LOCAL_TITLES: Record<LocalReason["cause"], string> = {
+  files: "There is no cluster to apply this to",
+  forbidden: "You may not make this change",
+  webhook: "An admission webhook stands in the way",
+  refused: "The API server refuses this change",
+  stale: "The cluster cannot be reached",
+  gone: "There is nothing left to fix",
+};
+
+function LocalNotice({
+  reason: { cause, message, webhook, finding },
+}: {
+  reason: LocalReason;
+}): ReactNode {
+  return (
+    <Notice
+      tone={cause === "webhook" || cause === "refused" || cause === "stale" ? "warning" : "neutral"}
+      title={LOCAL_TITLES[cause]}
+    >
+      <p>{message}</p>
+      {webhook && !message.includes(webhook) && <p className="code">{webhook}</p>}
+      {finding && (
+        <LinkTo to={{ finding }} className="link">
+          Open the finding to fix first
+        </LinkTo>
+      )}
+    </Notice>
+  );
+}
+
+export function FindingLines({ findings }: { findings: readonly FindingSummary[] }): ReactNode {
+  return (
+    <ShowMore items={findings} first={8}>
+      {(shown) => (
+        <ul className="space-y-1.5">
+          {shown.map(({ id, severity, summary, object }) => (
+            <li key={id} className="flex items-start gap-3">
+              <span className="flex w-19 shrink-0">
+                <SeverityBadge severity={severity} />
+              </span>
+              <span className="min-w-0 wrap-anywhere">
+                {summary} {!summary.includes(object.name) && <ObjectLink object={object} />}
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </ShowMore>
+  );
+}

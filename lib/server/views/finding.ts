@@ -1,0 +1,64 @@
+import { CHECKS } from "@/lib/checks";
+import type { CheckInfo } from "@/lib/checks/types";
+import { listFindings } from "@/lib/diagnosis/select";
+import type { PublicFinding } from "@/lib/diagnosis/types";
+import { ownershipOf } from "@/lib/owners/managers";
+import type { Ownership } from "@/lib/owners/types";
+import { parseRequest } from "@/lib/routing/request";
+import { trace } from "@/lib/routing/trace";
+import type { Trace } from "@/lib/routing/types";
+import { isUserError } from "@/lib/shared/errors";
+import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { evidenceView, type EvidenceView } from "./evidence";
+
+export interface FindingView {
+  finding: PublicFinding;
+  check?: CheckInfo;
+  evidence: EvidenceView[];
+  /** How its example URLs are answered now. */
+  traces: Trace[];
+  ownership?: Ownership;
+}
+
+const MOST_SHOWN = 8;
+
+export function checkInfo({
+  id,
+  family,
+  severity,
+  title,
+  description,
+  remedy,
+}: CheckInfo): CheckInfo {
+  return { id, family, severity, title, description, remedy };
+}
+
+/** Undefined once the finding is gone. */
+export function findingView(
+  snapshot: Snapshot,
+  id: string,
+  ignore: readonly string[] = [],
+): FindingView | undefined {
+  const { findings } = listFindings(snapshot, { ignore, showSilenced: true });
+  const finding = findings.find((candidate) => candidate.id === id);
+  if (!finding) return undefined;
+  const check = CHECKS.find((candidate) => candidate.id === finding.check);
+  const object = objectAt(snapshot, finding.object);
+  return {
+    finding,
+    check: check && checkInfo(check),
+    evidence: finding.evidence.slice(0, MOST_SHOWN).map((item) => evidenceView(snapshot, item)),
+    traces: finding.urls.slice(0, MOST_SHOWN).flatMap((url) => traceIfValid(snapshot, url)),
+    ownership: object && ownershipOf(snapshot, object),
+  };
+}
+
+/** The fault may be the very host or path that the example URL was made from. */
+function traceIfValid(snapshot: Snapshot, url: string): Trace[] {
+  try {
+    return [trace(snapshot, parseRequest(url))];
+  } catch (error) {
+    if (isUserError(error, "bad-request")) return [];
+    throw error;
+  }
+}

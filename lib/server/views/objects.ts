@@ -1,0 +1,123 @@
+import type { Severity } from "@/lib/checks/types";
+import { publicFinding } from "@/lib/diagnosis/select";
+import type { PublicFinding } from "@/lib/diagnosis/types";
+import { headServiceName } from "@/lib/owners/kuberay";
+import { ownershipOf } from "@/lib/owners/managers";
+import type { Ownership } from "@/lib/owners/types";
+import { hostsOf, ingressesUsing } from "@/lib/routing/rules";
+import { routesOf } from "@/lib/routing/table";
+import type { Route } from "@/lib/routing/types";
+import { pageOf } from "@/lib/server/paging";
+import { warningsAbout } from "@/lib/snapshot/events";
+import type { ObjectOf } from "@/lib/snapshot/objects";
+import { nameOf, namespaceOf, refOf, type ObjectRef } from "@/lib/snapshot/refs";
+import { listAll, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
+import { shownYaml } from "./evidence";
+import { factsOf, ingressesOfRay, type ListedKind, type Value } from "./facts";
+import { countSeverities, findingLookup, worstFirst } from "./health";
+import type { ListQuery } from "./queries";
+import { routeRow, type RouteRow } from "./routes";
+
+/** The first values of a fact, and how many it has. */
+export type ShownFacts = Record<string, { values: Value[]; total: number }>;
+
+export interface ObjectRow {
+  object: ObjectRef;
+  counts: Record<Severity, number>;
+  facts: ShownFacts;
+}
+
+export interface ObjectsView {
+  rows: ObjectRow[];
+  total: number;
+  /** Why there may be more. */
+  unseen?: string;
+}
+
+export interface ObjectDetail {
+  facts: ShownFacts;
+  findings: PublicFinding[];
+  routes: RouteRow[];
+  totalRoutes: number;
+  ownership: Ownership;
+  warnings: string[];
+  yaml: string;
+}
+
+const VALUES_IN_ROW = 2;
+const MOST_IN_DETAIL = 30;
+
+function shownFacts(snapshot: Snapshot, object: ObjectOf<ListedKind>, most: number): ShownFacts {
+  return Object.fromEntries(
+    Object.entries(factsOf(snapshot, object)).map(([label, values]) => [
+      label,
+      { values: values.slice(0, most), total: values.length },
+    ]),
+  );
+}
+
+export function objectsView(
+  snapshot: Snapshot,
+  kind: ListedKind,
+  query: ListQuery,
+  ignore: readonly string[],
+): ObjectsView {
+  const { items, unseen } = listAll(
+    snapshot,
+    kind,
+    kind === "IngressClass" ? undefined : query.namespace,
+  );
+  const q = query.q?.trim().toLowerCase() ?? "";
+  const matching = items.filter(
+    (object) =>
+      nameOf(object).includes(q) ||
+      (object.kind === "Ingress" && hostsOf(object).some((host) => host.includes(q))),
+  );
+  const findingsOf = findingLookup(snapshot, ignore);
+  const ordered = worstFirst(matching, (object) => findingsOf(refOf(object))[0]?.severity);
+  const rows = pageOf(ordered, query).map((object) => ({
+    object: refOf(object),
+    counts: countSeverities(findingsOf(refOf(object))),
+    facts: shownFacts(snapshot, object, VALUES_IN_ROW),
+  }));
+  return { rows, total: matching.length, unseen };
+}
+
+export function objectView(
+  snapshot: Snapshot,
+  ref: ObjectRef & { kind: ListedKind },
+  ignore: readonly string[],
+): Lookup<ObjectDetail> {
+  const found = snapshot.get(ref.kind, ref.namespace, ref.name);
+  if (found.state !== "present") return found;
+  const object = found.value;
+  const findingsOf = findingLookup(snapshot, ignore);
+  const routes = routesThrough(snapshot, object);
+  const value = {
+    facts: shownFacts(snapshot, object, MOST_IN_DETAIL),
+    findings: findingsOf(refOf(object))
+      .slice(0, MOST_IN_DETAIL)
+      .map((finding) => publicFinding(finding)),
+    routes: routes.slice(0, MOST_IN_DETAIL).map((route) => routeRow(snapshot, route)),
+    totalRoutes: routes.length,
+    ownership: ownershipOf(snapshot, object),
+    warnings: warningsAbout(snapshot, object)
+      .slice(0, 5)
+      .map(({ reason, message }) => [reason, message].filter(Boolean).join(": ")),
+    yaml: shownYaml(object),
+  };
+  return { state: "present", value };
+}
+
+function routesThrough(snapshot: Snapshot, object: ObjectOf<ListedKind>): Route[] {
+  if (object.kind === "IngressClass") return [];
+  if (object.kind === "Ingress") return [...routesOf(snapshot, object)];
+  const service = object.kind === "Service" ? object.metadata.name : headServiceName(object);
+  const ingresses =
+    object.kind === "Service"
+      ? ingressesUsing(snapshot, namespaceOf(object), service).items
+      : ingressesOfRay(snapshot, object);
+  return ingresses
+    .flatMap((ingress) => routesOf(snapshot, ingress))
+    .filter(({ rule }) => rule.backend?.name === service);
+}

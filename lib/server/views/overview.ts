@@ -1,0 +1,39 @@
+import { listFindings } from "@/lib/diagnosis/select";
+import { runningControllers } from "@/lib/routing/controllers";
+import { unique } from "@/lib/shared/collections";
+import { compareText } from "@/lib/shared/text";
+import { namespaceOf } from "@/lib/snapshot/refs";
+import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { LISTED_KINDS } from "./facts";
+
+export interface OverviewView {
+  ingresses: number;
+  /** Why there may be more Ingresses. */
+  unseen?: string;
+  controllers: number;
+  /** How many findings have a safe fix. */
+  safeFixes: number;
+}
+
+export function overviewView(
+  snapshot: Snapshot,
+  namespace: string | undefined,
+  ignore: readonly string[],
+): OverviewView {
+  const { items, unseen } = listAll(snapshot, "Ingress", namespace);
+  const { findings } = listFindings(snapshot, { namespace, ignore });
+  return {
+    ingresses: items.length,
+    unseen,
+    controllers: runningControllers(snapshot).items.length,
+    safeFixes: findings.filter(({ fixes }) => fixes.some(({ safe }) => safe)).length,
+  };
+}
+
+/** Taken from the objects, because a user with rights in one namespace cannot list namespaces. */
+export function namespacesView(snapshot: Snapshot): string[] {
+  const kinds = [...LISTED_KINDS, "ArgoCD"] as const;
+  return unique(kinds.flatMap((kind) => listAll(snapshot, kind).items.map(namespaceOf)))
+    .filter(Boolean)
+    .sort(compareText);
+}

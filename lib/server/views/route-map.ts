@@ -1,0 +1,133 @@
+import { SEVERITIES, type Finding, type Severity } from "@/lib/checks/types";
+import { exampleUrls } from "@/lib/routing/examples";
+import { listRoutes } from "@/lib/routing/table";
+import type { Backend, Route, Rule } from "@/lib/routing/types";
+import { pageOf } from "@/lib/server/paging";
+import { groupBy, uniqueBy } from "@/lib/shared/collections";
+import { qualifiedName, refKey, sameRef, type ObjectRef } from "@/lib/snapshot/refs";
+import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { endpointsOf, type Value } from "./facts";
+import { findingLookup, worstFirst, type FindingsOf } from "./health";
+import type { ListQuery } from "./queries";
+
+export type Fault = Pick<Finding, "id" | "severity" | "summary">;
+
+export interface MapPath {
+  rule: Rule;
+  url?: string;
+  fault?: Fault;
+  /** An index into the host's `services`; -1 when the backend is not a Service. */
+  service: number;
+}
+
+export interface MapHost {
+  /** `*` for rules without a host. */
+  host: string;
+  severity?: Severity;
+  paths: MapPath[];
+  totalPaths: number;
+  services: { object: ObjectRef; state: Value }[];
+}
+
+export interface RouteMapView {
+  hosts: MapHost[];
+  /** Hosts, or the paths of the one host that was asked for. */
+  total: number;
+  unseen?: string;
+}
+
+const PATHS_PER_HOST = 8;
+
+export function routeMapView(
+  snapshot: Snapshot,
+  query: ListQuery & { host?: string },
+  ignore: readonly string[],
+): RouteMapView {
+  const findingsOf = findingLookup(snapshot, ignore);
+  const severityOf = ({ rule }: Route): Severity | undefined => faultOf(rule, findingsOf)?.severity;
+  // Grouping keeps the order, so hosts too come worst first.
+  const byHost = groupBy(
+    worstFirst(listRoutes(snapshot, query), severityOf),
+    ({ rule }) => rule.host || "*",
+  );
+  const { unseen } = listAll(snapshot, "Ingress", query.namespace);
+  const draw = (host: string, choose: (rules: Rule[]) => Rule[]): MapHost => {
+    const rules = uniqueBy(
+      (byHost.get(host) ?? []).map(({ rule }) => rule),
+      ({ source, field }) => `${refKey(source)} ${field.join()}`,
+    );
+    return { host, totalPaths: rules.length, ...drawRules(snapshot, choose(rules), findingsOf) };
+  };
+
+  if (query.host === undefined) {
+    const hosts = pageOf([...byHost.keys()], query).map((host) =>
+      draw(host, (rules) => rules.slice(0, PATHS_PER_HOST)),
+    );
+    return { hosts, total: byHost.size, unseen };
+  }
+  const host = draw(query.host, (rules) => pageOf(rules, query));
+  return { hosts: host.paths.length > 0 ? [host] : [], total: host.totalPaths, unseen };
+}
+
+function drawRules(
+  snapshot: Snapshot,
+  rules: Rule[],
+  findingsOf: FindingsOf,
+): Pick<MapHost, "severity" | "paths" | "services"> {
+  const backends = uniqueBy(
+    rules.flatMap(({ backend }) => backend ?? []),
+    qualifiedName,
+  );
+  const paths = rules.map((rule) => {
+    const examples = exampleUrls(snapshot, rule);
+    const fault = faultOf(rule, findingsOf);
+    return {
+      rule,
+      url: (examples.find(({ kind }) => kind === "slash") ?? examples[0])?.url,
+      fault: fault && { id: fault.id, severity: fault.severity, summary: fault.summary },
+      service: backends.findIndex(
+        (backend) => rule.backend && qualifiedName(backend) === qualifiedName(rule.backend),
+      ),
+    };
+  });
+  return {
+    severity: SEVERITIES.find((severity) =>
+      paths.some(({ fault }) => fault?.severity === severity),
+    ),
+    paths,
+    services: backends.map((backend) => ({
+      object: serviceRef(backend),
+      state: stateOf(snapshot, backend),
+    })),
+  };
+}
+
+function serviceRef({ namespace, name }: Backend): ObjectRef {
+  return { kind: "Service", namespace, name };
+}
+
+function stateOf(snapshot: Snapshot, { namespace, name }: Backend): Value {
+  const found = snapshot.get("Service", namespace, name);
+  if (found.state === "absent") return { text: "Missing", tone: "error" };
+  if (found.state === "unseen") return { text: "Not seen", tone: "neutral" };
+  return found.value.spec?.type === "ExternalName"
+    ? { text: "External", tone: "neutral" }
+    : endpointsOf(snapshot, found.value);
+}
+
+/** The worst error or warning on a rule's Ingress, unless it is about another of its paths. */
+function faultOf(rule: Rule, findingsOf: FindingsOf): Finding | undefined {
+  return findingsOf(rule.source).find(({ severity, object, evidence }) => {
+    if (severity === "info") return false;
+    const isOtherBackend =
+      object.kind === "Service" &&
+      object.namespace === rule.backend?.namespace &&
+      object.name !== rule.backend?.name;
+    const paths = evidence.filter(
+      (item) => sameRef(item.object, rule.source) && item.field?.[4] === "paths",
+    );
+    return paths.length > 0
+      ? paths.some(({ field }) => rule.field.every((part, depth) => field?.[depth] === part))
+      : !isOtherBackend;
+  });
+}

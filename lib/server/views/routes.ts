@@ -1,0 +1,36 @@
+import { mappingsOf } from "@/lib/routing/examples";
+import { listRoutes } from "@/lib/routing/table";
+import type { Mapping, Route } from "@/lib/routing/types";
+import { pageOf } from "@/lib/server/paging";
+import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import type { ListQuery } from "./queries";
+
+export interface RouteRow extends Route {
+  mappings: Mapping[];
+}
+
+export interface RoutesView {
+  rows: RouteRow[];
+  total: number;
+  unseen?: string;
+}
+
+export function routeRow(snapshot: Snapshot, route: Route): RouteRow {
+  // A row shows only each answer. The reasons would multiply the size of a page.
+  const mappings = mappingsOf(snapshot, route.rule).map(
+    ({ trace: { url, outcome, service, status }, ...mapping }) => ({
+      ...mapping,
+      trace: { url, outcome, service, status, steps: [], losers: [], caveats: [] },
+    }),
+  );
+  return { ...route, mappings };
+}
+
+export function routesView(snapshot: Snapshot, query: ListQuery): RoutesView {
+  const routes = listRoutes(snapshot, query);
+  return {
+    rows: pageOf(routes, query).map((route) => routeRow(snapshot, route)),
+    total: routes.length,
+    unseen: listAll(snapshot, "Ingress", query.namespace).unseen,
+  };
+}
