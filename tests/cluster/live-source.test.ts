@@ -126,6 +126,17 @@ describe.skipIf(!hasCluster())("reading a cluster", () => {
     await cluster.patch("Ingress", "shop", "secure", { spec: { tls: [{ secretName: "other" }] } });
     await expect.poll(() => certificateOf("other")?.state).toBe("valid");
     expect(certificateOf("named")).toBeUndefined();
+
+    const outage = proxy.inject(
+      () => true,
+      ({ refuse }) => refuse(503),
+    );
+    await expect.poll(() => source.status().connection).toBe("stale");
+    proxy.log.length = 0;
+    outage.end();
+    await expect.poll(() => source.status().connection).toBe("live");
+    expect(certificateOf("other")?.state).toBe("valid");
+    expect(proxy.log.filter(({ url }) => url.pathname.endsWith("/secrets/other"))).toEqual([]);
   });
 
   test("with Secrets turned off it asks for none, and they are unseen", async () => {

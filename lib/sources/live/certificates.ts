@@ -9,7 +9,7 @@ import { STILL_LOADING } from "./kind-reader";
 
 type Secret = ObjectOf<"Secret">;
 
-interface Reading {
+export interface SecretFacts {
   /** Of the Secret's metadata when it was read. */
   version: string;
   type?: string;
@@ -19,6 +19,8 @@ interface Reading {
 export interface CertificateHost {
   client: ApiClient;
   signal: AbortSignal;
+  /** What was read before an outage, so that recovery need not fetch every Secret again. */
+  remembered: Map<string, SecretFacts>;
   /** Undefined when the Secret is not in sight. */
   versionOf(name: string): string | undefined;
   changed(name: string): void;
@@ -30,7 +32,7 @@ const CONCURRENT_READS = 8;
 export class Certificates {
   private readonly namedBy = new Map<string, string[]>();
   private readonly users = new Map<string, number>();
-  private readonly readings = new Map<string, Reading>();
+  private readonly facts = new Map<string, SecretFacts>();
   private readonly queue = new Set<string>();
   private readonly inFlight = new Set<string>();
 
@@ -62,12 +64,18 @@ export class Certificates {
 
   secretChanged(name: string): void {
     const version = this.users.has(name) ? this.host.versionOf(name) : undefined;
-    if (version === undefined) this.readings.delete(name);
-    else if (version !== this.readings.get(name)?.version) this.enqueue(name);
+    if (version === undefined) return void this.facts.delete(name);
+    const known = this.facts.get(name) ?? this.host.remembered.get(name);
+    if (known?.version === version) this.facts.set(name, known);
+    else this.enqueue(name);
+  }
+
+  remember(): void {
+    for (const [name, facts] of this.facts) this.host.remembered.set(name, facts);
   }
 
   retryUnseen(): void {
-    for (const [name, { certificate }] of this.readings)
+    for (const [name, { certificate }] of this.facts)
       if (certificate.state === "unseen") this.enqueue(name);
   }
 
@@ -75,7 +83,7 @@ export class Certificates {
     const name = nameOf(secret);
     if (!this.users.has(name)) return secret;
     const { type, certificate = { state: "unseen", reason: STILL_LOADING } as const } =
-      this.readings.get(name) ?? {};
+      this.facts.get(name) ?? {};
     return { ...secret, ...(type && { type }), notes: { ...secret.notes, certificate } };
   }
 
@@ -90,7 +98,7 @@ export class Certificates {
       if (this.inFlight.has(name)) continue;
       this.queue.delete(name);
       const version = this.host.versionOf(name);
-      const last = this.readings.get(name);
+      const last = this.facts.get(name);
       if (
         version === undefined ||
         (last?.version === version && last.certificate.state !== "unseen")
@@ -98,9 +106,9 @@ export class Certificates {
         continue;
 
       this.inFlight.add(name);
-      void this.read(name).then((reading) => {
+      void this.read(name).then((facts) => {
         this.inFlight.delete(name);
-        this.readings.set(name, { version, ...reading });
+        this.facts.set(name, { version, ...facts });
         this.secretChanged(name);
         this.startReads();
         this.host.changed(name);
@@ -109,7 +117,7 @@ export class Certificates {
   }
 
   /** The API cannot send the certificate without the key, so the reply goes no further than here. */
-  private async read(name: string): Promise<Omit<Reading, "version">> {
+  private async read(name: string): Promise<Omit<SecretFacts, "version">> {
     const { client, signal } = this.host;
     const path = resourcePath("Secret", "v1", ...name.split("/"));
     try {

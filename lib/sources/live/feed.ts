@@ -34,7 +34,7 @@ interface Contents {
   versions: Map<string, string>;
 }
 
-const ROUTE_KINDS: Kind[] = ["Ingress", "IngressClass", "Service", "EndpointSlice"];
+const ROUTE_KINDS: Kind[] = ["Ingress", "IngressClass", "Service", "EndpointSlice", "Secret"];
 
 const LIST_ATTEMPTS = 3;
 const LIST_PATIENCE_MS = 10_000;

@@ -6,7 +6,7 @@ import { ALL_KINDS, KINDS, type Kind } from "@/lib/snapshot/kinds";
 import type { Ingress, KubeObject } from "@/lib/snapshot/objects";
 import type { SourceStatus } from "@/lib/sources/types";
 import { asUserError } from "./api-errors";
-import { Certificates } from "./certificates";
+import { Certificates, type SecretFacts } from "./certificates";
 import type { ApiClient } from "./client";
 import { CUSTOM_KINDS, discover } from "./discovery";
 import type { Feed, FeedHost } from "./feed";
@@ -20,6 +20,7 @@ export interface ReadingOptions {
   watching: boolean;
   secrets: boolean;
   namespace?: string;
+  remembered: Map<string, SecretFacts>;
   intern(object: KubeObject): KubeObject;
   objectChanged(kind: Kind, name: string): void;
   /** Anything else has changed. */
@@ -47,6 +48,7 @@ export class Reading implements FeedHost {
     this.certificates = new Certificates({
       client: this.client,
       signal,
+      remembered: options.remembered,
       versionOf: (name) =>
         this.feedsOf("Secret")
           .map(({ contents }) => contents.versions.get(name))
@@ -121,6 +123,7 @@ export class Reading implements FeedHost {
 
   stop(): void {
     this.stopping.abort();
+    this.certificates.remember();
     for (const reader of this.readers.values()) reader.stop();
   }
 

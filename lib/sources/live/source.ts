@@ -7,6 +7,7 @@ import { refOf, type ObjectRef } from "@/lib/snapshot/refs";
 import { objectAt, type Update } from "@/lib/snapshot/snapshot";
 import type { Source, SourceStatus, Writer } from "@/lib/sources/types";
 import { asUserError } from "./api-errors";
+import type { SecretFacts } from "./certificates";
 import { ApiClient, type Identity } from "./client";
 import { STILL_LOADING } from "./kind-reader";
 import type { ClusterContext } from "./kubeconfig";
@@ -55,6 +56,7 @@ class ClusterSource implements LiveSource {
   private readonly closing = new AbortController();
   private readonly listeners = new Set<() => void>();
   private readonly pending = new Map<Kind, Set<string>>();
+  private readonly remembered = new Map<string, SecretFacts>();
   private readonly ticker?: NodeJS.Timeout;
   private flushTimer?: NodeJS.Timeout;
   private retryTimer?: NodeJS.Timeout;
@@ -160,6 +162,7 @@ class ClusterSource implements LiveSource {
       watching: this.watching,
       secrets: this.options.secrets ?? true,
       namespace: this.options.namespace,
+      remembered: this.remembered,
       intern: (object) => {
         const held =
           this.currentAt === undefined ? undefined : objectAt(this.snapshot, refOf(object));
@@ -226,6 +229,7 @@ class ClusterSource implements LiveSource {
       }
     }
     this.pending.clear();
+    this.remembered.clear();
     this.isPublished = true;
     this.outage = undefined;
     this.currentAt = reading.lastContact;
