@@ -1,5 +1,13 @@
 // node scripts/build.js [cli] [web] [--if-needed]
-import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import {
@@ -61,11 +69,18 @@ function buildCli(outdir) {
 }
 
 /** The script that an HTML report carries, so that it works offline. */
-function buildViewer(outdir) {
+async function buildViewer(outdir) {
+  const { default: postcss } = await import("postcss");
+  const { default: tailwind } = await import("@tailwindcss/postcss");
+  const compileStyles = async ({ path: from }) => {
+    const { css } = await postcss([tailwind()]).process(readFileSync(from), { from });
+    return { contents: css, loader: "css" };
+  };
   return bundle({
-    entryPoints: ["lib/report/viewer/main.tsx", "lib/report/viewer/main.ts"].filter((file) =>
-      existsSync(fromRoot(file)),
-    ),
+    entryPoints: { main: "components/report/standalone.tsx" },
+    plugins: [
+      { name: "tailwind", setup: (build) => build.onLoad({ filter: /\.css$/ }, compileStyles) },
+    ],
     outdir,
     platform: "browser",
     format: "iife",

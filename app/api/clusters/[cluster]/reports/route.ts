@@ -1,0 +1,30 @@
+import * as z from "zod/mini";
+import { captureReport } from "@/lib/report/capture";
+import { scopeShape } from "@/lib/report/format";
+import { FILE_FORMATS, renderReport } from "@/lib/report/render";
+import { shareLink } from "@/lib/report/stored";
+import { route } from "@/lib/server/route";
+
+const body = z.object({
+  ...scopeShape,
+  anonymise: z.optional(z.boolean()),
+  format: z.optional(z.enum(["link", ...FILE_FORMATS])),
+});
+
+export const POST = route(
+  { access: "user", body },
+  async ({ runtime, view, body: { format = "link", ...scope } }) => {
+    const { snapshot, source, options, origin, user } = view;
+    const report = captureReport(snapshot, source, {
+      namespace: options.namespace,
+      ...scope,
+      ignore: options.ignore,
+    });
+    if (format !== "link") return { text: await renderReport(report, format) };
+    return shareLink(report, {
+      baseUrl: origin,
+      store: options.readOnly ? undefined : runtime.store,
+      user,
+    });
+  },
+);

@@ -1,0 +1,58 @@
+"use client";
+
+import { useMemo, useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { TraceResult } from "@/components/views/trace-result";
+import { traceView } from "@/lib/server/views/trace";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { attempt } from "./attempt";
+
+interface Props {
+  snapshot: Snapshot;
+  /** Traced at once. */
+  initial?: string;
+  /** Only offered. */
+  example?: string;
+}
+
+export function ReportTrace({ snapshot, initial, example }: Props): ReactNode {
+  const [typed, setTyped] = useState(initial ?? example ?? "");
+  const [url, setUrl] = useState(initial);
+  const result = useMemo(
+    () => (url ? attempt(() => traceView(snapshot, url, [])) : undefined),
+    [snapshot, url],
+  );
+  return (
+    <div className="space-y-4">
+      <Card title="Trace a URL">
+        <form
+          className="flex gap-2 p-3"
+          onSubmit={(event) => {
+            event.preventDefault();
+            setUrl(typed.trim());
+          }}
+        >
+          <input
+            aria-label="URL"
+            className="field flex-1 font-mono"
+            placeholder="https://shop.example.com/cart"
+            spellCheck={false}
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+          <Button type="submit" tone="primary">
+            Trace
+          </Button>
+        </form>
+      </Card>
+      {result?.problem && <Notice tone="error">{result.problem}</Notice>}
+      {result?.value && (
+        <section aria-label="Trace">
+          <TraceResult trace={result.value.trace} curl={result.value.curl} />
+        </section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+"use client";
+
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { request } from "@/components/data/api";
+import { useCluster } from "@/components/data/hooks";
+import { Button } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import type { Report, Scope } from "@/lib/report/format";
+import type { FileFormat } from "@/lib/report/render";
+import { listOf } from "@/lib/shared/text";
+import { Contents } from "./contents";
+import { ShareLink } from "./share-link";
+
+const EXTENSIONS: Record<FileFormat, string> = { html: "html", json: "json", markdown: "md" };
+
+function save(text: string, format: FileFormat): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = `ingress-doctor-report.${EXTENSIONS[format]}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export function SharePanel({ path, scope }: { path: string; scope: Scope }): ReactNode {
+  const { loopback } = useCluster().session;
+  const [anonymise, setAnonymise] = useState(false);
+  const body = { ...scope, anonymise };
+  const render = async (format: FileFormat): Promise<string> =>
+    (await request<{ text: string }>(path, { ...body, format })).text;
+  const contents = useQuery({
+    queryKey: ["report", path, body],
+    queryFn: async () => JSON.parse(await render("json")) as Report,
+    gcTime: 0,
+    retry: false,
+    refetchOnWindowFocus: false,
+  });
+  const download = useMutation({
+    mutationFn: async (format: FileFormat) => save(await render(format), format),
+  });
+  const downloadButton = (format: FileFormat, label: string, tone?: "primary"): ReactNode => (
+    <Button
+      icon={Download}
+      tone={tone}
+      busy={download.isPending && download.variables === format}
+      onClick={() => download.mutate(format)}
+    >
+      {label}
+    </Button>
+  );
+
+  const file = (
+    <Section title="One HTML file">
+      <p className="text-muted">Opens offline in any browser, for readers without this tool.</p>
+      {downloadButton("html", "Download HTML", loopback ? "primary" : undefined)}
+    </Section>
+  );
+  const error = contents.error ?? download.error;
+  return (
+    <>
+      <p>
+        Its reader needs no cluster, and can trace URLs and preview fixes but not apply them. Secret
+        data, environment values, snippets, credentials in URLs, and unrelated annotations and Helm
+        values are left out.
+      </p>
+      <label className="flex min-h-6 items-center gap-2">
+        <input
+          type="checkbox"
+          checked={anonymise}
+          onChange={(event) => setAnonymise(event.target.checked)}
+        />
+        Replace host names and addresses
+      </label>
+      {error && <Notice tone="error">{error.message}</Notice>}
+      {contents.isPending && (
+        <p role="status" className="text-muted">
+          Collecting the objects…
+        </p>
+      )}
+      {contents.data && <Contents report={contents.data} />}
+      {contents.data && contents.data.withheld.length > 0 && (
+        <Notice tone="warning">
+          Findings of {listOf(contents.data.withheld)} rest on text that is left out, so the reader
+          will not see them.
+        </Notice>
+      )}
+      {loopback && file}
+      <ShareLink key={String(anonymise)} path={path} body={body} loopback={loopback} />
+      {!loopback && file}
+      <Section title="For a ticket or a script">
+        <div className="flex flex-wrap gap-2">
+          {downloadButton("markdown", "Download Markdown")}
+          {downloadButton("json", "Download JSON")}
+        </div>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import { applyFix } from "@/lib/repair/apply";
+import { repairContext } from "@/lib/repair/context";
+import { previewFix } from "@/lib/repair/preview";
+import { ALL_SAFE, type FixRequest } from "@/lib/repair/types";
+import { UserError } from "@/lib/shared/errors";
+import type { Source } from "@/lib/sources/types";
+import { commandLine, EXIT, type ExitStatus, type OutputFlags } from "../flags";
+import { approved, orRefused, printPreview, printWhenSettled } from "../repairing";
+import { withSource } from "../sources";
+import { canAsk, note } from "../terminal";
+
+export interface FixFlags extends OutputFlags {
+  allSafe?: boolean;
+  dryRun?: boolean;
+  yes?: boolean;
+  write?: boolean;
+  onCluster?: boolean;
+}
+
+export async function run(flags: FixFlags, [id]: string[]): Promise<ExitStatus> {
+  if (Boolean(id) === Boolean(flags.allSafe))
+    throw new UserError(
+      "bad-request",
+      "Give either the id of a fix, which check lists, or --all-safe.",
+    );
+  const request = { fix: id ?? ALL_SAFE, namespace: flags.namespace };
+  if (flags.filename || flags.write || flags.onCluster)
+    return (await import("./fix-files")).fixFiles(request, flags);
+  return withSource(flags, { watch: true }, (source) =>
+    orRefused(() => fixCluster(source, request, flags)),
+  );
+}
+
+async function fixCluster(
+  source: Source,
+  request: FixRequest,
+  flags: FixFlags,
+): Promise<ExitStatus> {
+  const context = repairContext(source, flags);
+  const preview = await previewFix(context, request);
+  if (flags.dryRun || (preview.changes.length === 0 && flags.allSafe)) {
+    printPreview(preview, flags);
+    return EXIT.fine;
+  }
+  if (!flags.yes && !canAsk()) {
+    printPreview(preview, flags);
+    throw new UserError(
+      "refused",
+      "Nothing was changed, as there is no terminal to ask on. Add --yes to apply this.",
+    );
+  }
+  if (!(await approved(preview, flags, flags.yes ? undefined : `Apply this to ${source.name}?`)))
+    return EXIT.refused;
+
+  const started = await applyFix(context, { ...request, digest: preview.digest });
+  const { id, state, canUndo } = await printWhenSettled(context, started, flags);
+  if (source.type === "sample")
+    note("The sample cluster lives in memory, so this repair ends with the command.");
+  else if (canUndo) note(`To take it back: ${commandLine(["undo", id], flags)}`);
+  return state === "verified" || state === "pending" ? EXIT.fine : EXIT.refused;
+}

@@ -1,0 +1,49 @@
+import { captureReport, type CaptureOptions } from "@/lib/report/capture";
+import { storedIdIn } from "@/lib/report/link";
+import { openReport } from "@/lib/report/open";
+import { renderReport, type FileFormat } from "@/lib/report/render";
+import { revoke, shareLink } from "@/lib/report/stored";
+import { UserError } from "@/lib/shared/errors";
+import { openStateStore } from "@/lib/store/open";
+import { EXIT, type ExitStatus, type OutputFlags } from "../flags";
+import { withSource } from "../sources";
+import { note, print, printJson } from "../terminal";
+
+interface ReportFlags extends OutputFlags<"link" | FileFormat>, Omit<CaptureOptions, "ignore"> {
+  baseUrl: string;
+  revoke?: string;
+}
+
+export async function run(flags: ReportFlags): Promise<ExitStatus> {
+  if (flags.revoke !== undefined) {
+    await revoke(openStateStore(), storedIdIn(flags.revoke.split("#")[1] ?? "") ?? flags.revoke);
+    note("Revoked. Its link no longer opens.");
+    return EXIT.fine;
+  }
+  if (!/^https?:\/\/[^?#@\s]+$/.test(flags.baseUrl))
+    throw new UserError(
+      "bad-request",
+      "--base-url must be a dashboard's address, such as https://doctor.example.com.",
+    );
+
+  const report = await withSource(flags, {}, (source) =>
+    captureReport(source.snapshot, source, flags),
+  );
+  if (process.stderr.isTTY || report.withheld.length > 0) openReport(report).remarks.forEach(note);
+  if (flags.output === "json") printJson(report);
+  else if (flags.output !== "link") process.stdout.write(await renderReport(report, flags.output));
+  else {
+    const { link, stored } = await shareLink(report, {
+      baseUrl: flags.baseUrl,
+      store: openStateStore(),
+    });
+    print([link]);
+    if (stored) {
+      note(
+        `This report is too large for a link, so it is stored here until ${stored.expiresAt}, and opens only in a dashboard on this machine. For others, use -o html.`,
+      );
+      note(`To revoke it: ingress-doctor report --revoke ${stored.id}`);
+    }
+  }
+  return EXIT.fine;
+}

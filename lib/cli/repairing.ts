@@ -1,0 +1,61 @@
+import type { RepairContext } from "@/lib/repair/context";
+import { awaitRepair } from "@/lib/repair/history";
+import type { Preview, Repair } from "@/lib/repair/types";
+import { isUserError, type ErrorCode } from "@/lib/shared/errors";
+import { EXIT, type ExitStatus, type OutputFlags } from "./flags";
+import { complain, confirm, note, print, printJson, withProgress } from "./terminal";
+import { section } from "./text/layout";
+import { previewLines, repairLines } from "./text/repairs";
+
+const VERIFY_MS = 60_000;
+
+const REFUSALS: readonly ErrorCode[] = ["conflict", "refused", "forbidden", "read-only"];
+
+/** A refused repair exits with 1, unlike a command that could not run. */
+export async function orRefused(work: () => Promise<ExitStatus>): Promise<ExitStatus> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!isUserError(error) || !REFUSALS.includes(error.code)) throw error;
+    complain(error.message);
+    return EXIT.refused;
+  }
+}
+
+export function printPreview(preview: Preview, flags: OutputFlags): void {
+  if (flags.output === "json") return printJson(preview);
+  const commands =
+    preview.local?.cause === "files"
+      ? []
+      : preview.commands.flatMap((command) => command.split("\n"));
+  print([...previewLines(preview), ...section("With kubectl", commands)].slice(0, -1));
+}
+
+/** Shows the preview, beside JSON rather than in it, and asks unless told not to. */
+export async function approved(
+  preview: Preview,
+  flags: OutputFlags,
+  question: string | undefined,
+): Promise<boolean> {
+  if (flags.output === "text") print(previewLines(preview));
+  else if (question) print(previewLines(preview), process.stderr);
+  if (!question || (await confirm(question))) return true;
+  note("Nothing was changed.");
+  return false;
+}
+
+export async function printWhenSettled(
+  context: RepairContext,
+  started: Repair,
+  flags: OutputFlags,
+): Promise<Repair> {
+  let latest = started;
+  const settling = awaitRepair(context, started.id, {
+    timeoutMs: VERIFY_MS,
+    onChange: (repair) => void (latest = repair),
+  });
+  const repair = await withProgress(settling, () => `Repair ${latest.id}: ${latest.message}`);
+  if (flags.output === "json") printJson(repair);
+  else print(repairLines(repair));
+  return repair;
+}

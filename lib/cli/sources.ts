@@ -1,0 +1,127 @@
+import { UserError } from "@/lib/shared/errors";
+import { count } from "@/lib/shared/text";
+import type { ManifestFile } from "@/lib/sources/files/documents";
+import type { ManifestSet } from "@/lib/sources/files/manifests";
+import type { FileSource } from "@/lib/sources/files/source";
+import type { Source } from "@/lib/sources/types";
+import { schedulerUrl } from "@/lib/sources/yunikorn";
+import type { SourceFlags } from "./flags";
+import { warn, withProgress } from "./terminal";
+
+export interface Needs {
+  /** Follow the cluster's changes, as verifying a repair must. */
+  watch?: boolean;
+  /** Compare the snapshot with changed copies, which is cheap only when reads are recorded. */
+  overlays?: boolean;
+}
+
+const REPORT_FILE = /^\s*\{[^]*?"kind":\s*"IngressDoctorReport"/;
+
+export function checkSourceFlags({ complete, filename }: SourceFlags): void {
+  if (complete && !filename)
+    throw new UserError("bad-request", "--complete describes files. Name them with -f.");
+}
+
+/** Opens the source that the flags name, waits for its first load, and closes it afterwards. */
+export async function withSource<T>(
+  flags: SourceFlags,
+  needs: Needs,
+  use: (source: Source) => T | Promise<T>,
+): Promise<T> {
+  checkSourceFlags(flags);
+  if (flags.filename) return use(await openFiles(flags, needs));
+  return whenReady((await openCluster(flags, needs)).source, use);
+}
+
+export interface ProposedFiles {
+  files: ManifestFile[];
+  manifests: ManifestSet;
+}
+
+/** For `--on-cluster`: the cluster, and the files as a change to it. */
+export async function withFilesOnCluster<T>(
+  flags: SourceFlags,
+  use: (source: Source, proposed: ProposedFiles) => Promise<T>,
+): Promise<T> {
+  if (!flags.filename)
+    throw new UserError(
+      "bad-request",
+      "--on-cluster lays files over the cluster. Name them with -f.",
+    );
+  if (flags.complete)
+    throw new UserError(
+      "bad-request",
+      "Give --complete or --on-cluster, not both: each says where the other objects are.",
+    );
+  const { requireManifests } = await import("@/lib/sources/files/source");
+  const files = await loadFiles(flags.filename);
+  const { source, namespace } = await openCluster(flags, { overlays: true });
+  try {
+    const manifests = requireManifests(files, flags.namespace ?? namespace);
+    manifests.warnings.forEach(warn);
+    return await whenReady(source, () => use(source, { files, manifests }));
+  } finally {
+    source.close();
+  }
+}
+
+export async function loadFiles(paths: readonly string[]): Promise<ManifestFile[]> {
+  const disk = await import("@/lib/sources/files/disk");
+  return disk.loadFiles(paths);
+}
+
+export async function openFiles(
+  flags: SourceFlags,
+  needs: Needs,
+  files?: ManifestFile[],
+): Promise<FileSource> {
+  const { openManifests } = await import("@/lib/sources/files/source");
+  const read = files ?? (await loadFiles(flags.filename ?? []));
+  const report = read.find(({ text, discovered }) => !discovered && REPORT_FILE.test(text));
+  const source = report
+    ? (await import("./report-file")).openReportFile(report, read.length)
+    : await openManifests(read, {
+        namespace: flags.namespace,
+        complete: flags.complete,
+        tracking: needs.overlays ?? false,
+        yunikornUrl: schedulerUrl(flags.yunikornUrl),
+      });
+  source.warnings.forEach(warn);
+  return source;
+}
+
+/** `namespace` is the context's own. */
+export async function openCluster(
+  flags: SourceFlags,
+  needs: Needs,
+): Promise<{ source: Source; namespace?: string }> {
+  if (flags.demo) return { source: (await import("@/lib/server/sample")).openSample() };
+  const { loadKubeconfig, openLiveSource } = await import("@/lib/sources/live");
+  const context = loadKubeconfig(flags.kubeconfig)?.select(flags.context);
+  if (!context) {
+    throw new UserError(
+      "bad-kubeconfig",
+      "There is no kubeconfig. Name one with --kubeconfig or KUBECONFIG, read manifests with -f, or try --demo.",
+    );
+  }
+  const watch = Boolean(needs.watch ?? needs.overlays);
+  return {
+    source: openLiveSource(context, { namespace: flags.namespace, watch }),
+    namespace: context.namespace,
+  };
+}
+
+async function whenReady<T>(source: Source, use: (source: Source) => T | Promise<T>): Promise<T> {
+  try {
+    await withProgress(source.ready(), () => {
+      const { progress } = source.status();
+      const done =
+        progress &&
+        `: ${count(progress.objects, "object")}, ${progress.kindsDone} of ${progress.kindsTotal} kinds`;
+      return `Reading ${source.name}${done ?? ""}`;
+    });
+    return await use(source);
+  } finally {
+    source.close();
+  }
+}

@@ -1,0 +1,82 @@
+import { SEVERITIES, type NotChecked, type Severity } from "@/lib/checks/types";
+import type { FindingList, PublicFinding } from "@/lib/diagnosis/types";
+import { groupBy, unique } from "@/lib/shared/collections";
+import { count, listOf } from "@/lib/shared/text";
+import { describeRef } from "@/lib/snapshot/refs";
+import { styled, type Line, type Style } from "../terminal";
+import { indented, section } from "./layout";
+
+const STYLES: Record<Severity, Style> = { error: "red", warning: "yellow", info: "cyan" };
+
+export function headline({
+  severity,
+  source,
+  object,
+  summary,
+}: Pick<PublicFinding, "severity" | "source" | "object" | "summary">): Line {
+  const place = source ? `${source.file}:${source.line}: ` : "";
+  return [
+    place,
+    styled(STYLES[severity], severity),
+    ": ",
+    styled("bold", describeRef(object)),
+    `: ${summary}`,
+  ];
+}
+
+export function findingLines(finding: PublicFinding): Line[] {
+  const labelled = (label: string, text: string | undefined): Line[] =>
+    text ? [[styled("dim", label.padEnd(9)), text]] : [];
+  return [
+    headline(finding),
+    ...indented([
+      finding.detail,
+      ...labelled("URLs", listOf(finding.urls, 3)),
+      ...labelled("Related", listOf(finding.related.map(describeRef), 3)),
+      ...finding.fixes.flatMap(({ id, title, safe }) =>
+        labelled("Fix", `${id}  ${title}${safe ? " (safe)" : ""}`),
+      ),
+      ...labelled("Run", finding.command),
+      ...labelled("Silenced", finding.silenced),
+      ...labelled("Check", `${finding.check}, finding ${finding.id}`),
+    ]),
+    "",
+  ];
+}
+
+const MOST_REASONS = 12;
+
+export function notCheckedLines(notChecked: readonly NotChecked[]): Line[] {
+  const byReason = [...groupBy(notChecked, ({ reason }) => reason)];
+  const lines = byReason.slice(0, MOST_REASONS).flatMap(([reason, gaps]): Line[] => {
+    const objects = unique(gaps.flatMap((gap) => gap.objects.map(describeRef)));
+    const checks = listOf(unique(gaps.map(({ check }) => check)), 3);
+    return [
+      reason,
+      styled("dim", `  ${checks}${objects.length > 0 ? `, for ${listOf(objects, 3)}` : ""}`),
+    ];
+  });
+  if (byReason.length > MOST_REASONS)
+    lines.push(`${byReason.length - MOST_REASONS} more reasons are in -o json.`);
+  return section("Not checked", lines);
+}
+
+/** Green only when nothing was found and nothing was out of sight. */
+export function tally({ findings, counts, silenced, notChecked }: FindingList): Line {
+  const skipped = unique(notChecked.map(({ check }) => check)).length;
+  const found = SEVERITIES.filter((severity) => counts[severity] > 0).map((severity) =>
+    severity === "info" ? `${counts.info} info` : count(counts[severity], severity),
+  );
+  const text = [
+    found.length > 0
+      ? found.join(", ")
+      : `No findings${skipped > 0 ? " in what could be checked" : ""}`,
+    ...(silenced > 0
+      ? [
+          `${silenced} silenced${findings.some((finding) => finding.silenced) ? "" : " (--show-silenced)"}`,
+        ]
+      : []),
+    ...(skipped > 0 ? [`${count(skipped, "check")} incomplete`] : []),
+  ].join("; ");
+  return styled(found.length === 0 && skipped === 0 ? "green" : "bold", `${text}.`);
+}

@@ -1,0 +1,71 @@
+import { structuredPatch } from "diff";
+import type { Preview, Repair } from "@/lib/repair/types";
+import { describeRef } from "@/lib/snapshot/refs";
+import { styled, type Line, type Style } from "../terminal";
+import { headline } from "./findings";
+import { indented, section } from "./layout";
+import { routeChangeLines } from "./traces";
+
+const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red" };
+
+export function diffLines(title: string, before: string, after: string): Line[] {
+  const { hunks } = structuredPatch(
+    "",
+    "",
+    before.replaceAll("\r", ""),
+    after.replaceAll("\r", ""),
+    "",
+    "",
+    { context: 3 },
+  );
+  const lines = hunks.flatMap((hunk, index) => [
+    ...(index > 0 ? [styled("dim", " …")] : []),
+    ...hunk.lines.map((line) =>
+      styled(DIFF_STYLES[line.charAt(0)] ?? "dim", line.replaceAll("\t", "  ")),
+    ),
+  ]);
+  return section(title, lines);
+}
+
+/** `diffs` stands in for the objects' own, when the change is made to files. */
+export function previewLines(preview: Preview, diffs?: Line[]): Line[] {
+  const owners = preview.owners.flatMap(({ object, managers, lastingChange }) => [
+    ...managers.map(
+      ({ name, effect, lastingPlace }) =>
+        `${describeRef(object)} is managed by ${name}. ${effect} Lasting change: ${lastingPlace}`,
+    ),
+    ...(managers.length > 0 ? indented(lastingChange?.trimEnd().split("\n") ?? []) : []),
+  ]);
+  return [
+    [styled("bold", preview.title), preview.safe ? " (safe)" : ""],
+    "",
+    ...section("Routes that change", routeChangeLines(preview.routeChanges)),
+    ...(diffs ??
+      preview.diffs.flatMap(({ object, before, after }) =>
+        diffLines(describeRef(object), before, after),
+      )),
+    ...section("Resolves", preview.resolved.map(headline)),
+    ...section("Introduces", preview.introduces.map(headline)),
+    ...section("Owners", diffs ? [] : owners),
+    ...section("Warnings", preview.warnings),
+    ...section("Consequence", preview.consequence ? [styled("yellow", preview.consequence)] : []),
+    ...section(
+      "Not tried on the API server",
+      preview.local && !diffs ? [preview.local.message] : [],
+    ),
+  ];
+}
+
+export function repairLines({ id, state, message, writes, undo }: Repair): Line[] {
+  const style =
+    state === "verified" || state === "undone" ? "green" : state === "pending" ? "yellow" : "red";
+  return [
+    [`Repair ${id}: `, styled(style, state), `. ${message}`],
+    ...indented([
+      ...writes.map((write) => `${write.action} ${describeRef(write.object)}: ${write.state}`),
+      ...(undo?.remaining ?? []).map(
+        (ref) => `${describeRef(ref)} was generated because of the fix, and remains.`,
+      ),
+    ]),
+  ];
+}

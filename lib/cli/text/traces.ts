@@ -1,0 +1,61 @@
+import { describeAnswer } from "@/lib/routing/trace";
+import type { RouteChange, Step, Trace } from "@/lib/routing/types";
+import { describeRef } from "@/lib/snapshot/refs";
+import { styled, type Line, type Piece } from "../terminal";
+import { indented, section } from "./layout";
+
+const MARKS: Record<Step["state"], Piece> = {
+  ok: styled("green", "ok      "),
+  broken: styled("red", "broken  "),
+  unknown: styled("yellow", "unknown "),
+};
+
+const MOST_LOSERS = 10;
+
+export function traceLines(trace: Trace): Line[] {
+  const losers = trace.losers
+    .slice(0, MOST_LOSERS)
+    .map(({ rule, reason }) => `${describeRef(rule.source)} ${rule.host}${rule.path}: ${reason}`);
+  if (trace.losers.length > MOST_LOSERS)
+    losers.push(`${trace.losers.length - MOST_LOSERS} more are in -o json.`);
+  const compact = (title: string, lines: Line[]): Line[] => section(title, lines).slice(0, -1);
+  return [
+    [styled("bold", trace.url), " → ", styled("bold", describeAnswer(trace))],
+    ...indented([
+      ...trace.steps.map(({ state, hop, text }): Line => [
+        MARKS[state],
+        styled("dim", hop.padEnd(11)),
+        text,
+      ]),
+      ...compact(
+        "Captures",
+        (trace.captures ?? []).map((text, index) => `$${index + 1} = "${text}"`),
+      ),
+      ...compact(
+        "Chosen by chance",
+        (trace.candidates ?? []).map(({ service, share }) => `${service}: ${share}`),
+      ),
+      ...compact(
+        trace.loop ? "Redirects in a loop" : "Then",
+        (trace.redirects ?? []).map((next) => `${next.url} → ${describeAnswer(next)}`),
+      ),
+      ...compact("Rules that lost", losers),
+      ...compact(
+        "Other controllers",
+        (trace.others ?? []).map((other) => `${other.controller} → ${describeAnswer(other)}`),
+      ),
+      ...compact("Caveats", trace.caveats),
+    ]),
+  ];
+}
+
+export function routeChangeLines(
+  changes: readonly RouteChange[],
+  labels = ["before", "after "],
+): Line[] {
+  return changes.flatMap(({ url, before, after }): Line[] => [
+    url,
+    [styled("dim", `  ${labels[0]}  `), describeAnswer(before)],
+    [styled("dim", `  ${labels[1]}  `), describeAnswer(after)],
+  ]);
+}

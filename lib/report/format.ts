@@ -1,0 +1,101 @@
+import * as z from "zod/mini";
+import { isRecord } from "@/lib/shared/collections";
+import { UserError } from "@/lib/shared/errors";
+import { describeField, type FieldPath } from "@/lib/snapshot/refs";
+
+export const REPORT_KIND = "IngressDoctorReport";
+export const REPORT_VERSION = 1;
+
+/** Of its JSON, also after decompression. */
+export const MAX_REPORT_BYTES = 32 * 1024 * 1024;
+
+const text = z.optional(z.string());
+const texts = z.array(z.string());
+
+export const scopeShape = { finding: text, namespace: text, url: text };
+
+export const notesSchema = z.optional(
+  z.object({
+    appliers: z.optional(texts),
+    prunedClasses: z.optional(z.record(z.string(), z.string())),
+    certificate: z.optional(
+      z.union([
+        z.object({
+          state: z.literal("valid"),
+          names: texts,
+          notBefore: z.int().check(z.gte(-8e15), z.lte(8e15)),
+          notAfter: z.int().check(z.gte(-8e15), z.lte(8e15)),
+        }),
+        z.object({ state: z.literal("invalid"), problem: z.string() }),
+        z.object({ state: z.literal("unseen"), reason: z.string() }),
+      ]),
+    ),
+    queueVerdict: z.optional(
+      z.union([
+        z.object({ state: z.literal("allowed") }),
+        z.object({ state: z.enum(["refused", "unchecked"]), reason: z.string() }),
+      ]),
+    ),
+  }),
+);
+
+const reportSchema = z.object({
+  kind: z.literal(REPORT_KIND),
+  version: z.literal(REPORT_VERSION),
+  takenAt: z.iso.datetime(),
+  cluster: z.string(),
+  serverVersion: text,
+  scope: z.object(scopeShape),
+  anonymised: z.boolean(),
+  /** The findings that it is about. Their text is derived again from the objects. */
+  findings: texts,
+  /** Checks whose findings rest on text that may not leave the cluster. */
+  withheld: texts,
+  objects: z.array(z.record(z.string(), z.unknown())),
+  /** Objects that were looked for and did not exist, as `Kind/namespace/name`. */
+  absent: texts,
+  /** By index, the keys whose objects are all here. Any other lookup may have more. */
+  complete: z.record(z.string(), texts),
+  /** By kind, what the sender could not see either. */
+  gaps: z.record(z.string(), z.object({ reason: z.string(), except: z.optional(texts) })),
+});
+
+export type Report = z.infer<typeof reportSchema>;
+export type Scope = Report["scope"];
+
+export function damagedReport(problem: string): UserError {
+  return new UserError(
+    "bad-report",
+    `This report is damaged: ${problem}. Ask its sender for a new one.`,
+  );
+}
+
+export function newerReport(): UserError {
+  return new UserError(
+    "bad-report",
+    "This report is in a newer format. Update ingress-doctor to open it.",
+  );
+}
+
+export function parseReport(json: string): Report {
+  if (json.length > MAX_REPORT_BYTES) throw reportTooLarge();
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch {
+    throw damagedReport("it is not JSON");
+  }
+  if (isRecord(value) && Number(value.version) > REPORT_VERSION) throw newerReport();
+  const parsed = reportSchema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw damagedReport(
+    `${describeField((parsed.error.issues[0]?.path ?? []) as FieldPath) || "it"} is not valid`,
+  );
+}
+
+export function reportTooLarge(): UserError {
+  return new UserError(
+    "too-large",
+    `This report holds more than ${MAX_REPORT_BYTES >> 20} MB, which is the limit.`,
+  );
+}

@@ -1,0 +1,63 @@
+import type { Diagnosis } from "@/lib/diagnosis/types";
+import type { Coverage } from "@/lib/snapshot/coverage";
+import type { Kind } from "@/lib/snapshot/kinds";
+import type { ObjectOf } from "@/lib/snapshot/objects";
+import type { Index, Listing, Lookup, Snapshot, Update } from "@/lib/snapshot/snapshot";
+
+export const LEFT_OUT = "left out of this report";
+
+/** The key under which `diagnose` caches its result. */
+const DIAGNOSIS = "diagnosis|";
+
+/** A view of another snapshot that answers lookups its own way, and so derives its own values. */
+export abstract class Lens implements Snapshot {
+  readonly coverage: Coverage;
+  readonly now: number;
+  readonly serverVersion?: string;
+  private readonly values = new Map<string, unknown>();
+  private readonly deriving: string[] = [];
+
+  constructor(protected readonly inner: Snapshot) {
+    this.coverage = inner.coverage;
+    this.now = inner.now;
+    this.serverVersion = inner.serverVersion;
+  }
+
+  abstract get<K extends Kind>(
+    kind: K,
+    namespace: string | undefined,
+    name: string,
+  ): Lookup<ObjectOf<K>>;
+  abstract find<K extends Kind>(
+    index: Index<K>,
+    key: string,
+    namespace?: string,
+  ): Listing<ObjectOf<K>>;
+  abstract sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number;
+  abstract overlay(updates: readonly Update[]): Snapshot;
+
+  hasPassed(time: number): boolean {
+    return time <= this.now;
+  }
+
+  derive<T>(key: string, compute: (snapshot: Snapshot) => T): T {
+    if (this.values.has(key)) return this.values.get(key) as T;
+    this.deriving.push(key);
+    try {
+      const value = compute(this);
+      this.values.set(key, key === DIAGNOSIS ? this.narrow(value as Diagnosis) : value);
+      return this.values.get(key) as T;
+    } finally {
+      this.deriving.pop();
+    }
+  }
+
+  /** Whether the lookup in progress is the diagnosis asking what to check. */
+  protected get isListingSubjects(): boolean {
+    return this.deriving.at(-1) === DIAGNOSIS;
+  }
+
+  protected narrow(diagnosis: Diagnosis): Diagnosis {
+    return diagnosis;
+  }
+}

@@ -1,0 +1,75 @@
+import type { PublicFinding } from "@/lib/diagnosis/types";
+import { describeAnswer } from "@/lib/routing/trace";
+import type { Trace } from "@/lib/routing/types";
+import { printable } from "@/lib/shared/text";
+import { describeRef } from "@/lib/snapshot/refs";
+import type { OpenReport } from "./open";
+
+/** Text that no Markdown renderer takes for markup, a link or a mention. */
+function plain(text: string): string {
+  return printable(text)
+    .replace(/[\\`*_[\]|~#$!]/g, "\\$&")
+    .replace(/[<>&@]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+function code(text: string): string {
+  const fence = "`".repeat(
+    (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0) + 1,
+  );
+  const padding = fence.length > 1 ? " " : "";
+  return `${fence}${padding}${printable(text)}${padding}${fence}`;
+}
+
+function findingLines({
+  id,
+  check,
+  severity,
+  object,
+  summary,
+  detail,
+  urls,
+  related,
+  fixes,
+}: PublicFinding): string[] {
+  const list = (label: string, items: string[]): string[] =>
+    items.length > 0 ? [`- ${label}: ${items.map(code).join(", ")}`] : [];
+  return [
+    `## ${severity.toUpperCase()}: ${plain(summary)}`,
+    "",
+    plain(detail),
+    "",
+    ...list("Object", [describeRef(object)]),
+    ...list("URLs", urls),
+    ...list("Related", related.map(describeRef)),
+    ...fixes.map(({ title, safe, consequence }) =>
+      `- Fix${safe ? " (safe)" : ""}: ${plain(title)}. ${plain(consequence ?? "")}`.trimEnd(),
+    ),
+    `- Check ${code(check)}, finding ${code(id)}`,
+    "",
+  ];
+}
+
+function traceLines(trace: Trace): string[] {
+  return [
+    `## ${code(trace.url)} → ${plain(describeAnswer(trace))}`,
+    "",
+    ...trace.steps.map(({ hop, state, text }) => `1. **${hop}** (${state}): ${plain(text)}`),
+    "",
+    ...trace.caveats.flatMap((caveat) => [plain(caveat), ""]),
+  ];
+}
+
+export function toMarkdown({ title, origin, remarks, findings, trace }: OpenReport): string {
+  return [
+    `# ${plain(title)}`,
+    "",
+    plain(origin),
+    "",
+    ...(trace ? traceLines(trace) : []),
+    ...(findings.length > 0 ? findings.flatMap(findingLines) : ["No findings.", ""]),
+    ...remarks.map((remark) => `- ${plain(remark)}`),
+  ]
+    .join("\n")
+    .trimEnd()
+    .concat("\n");
+}

@@ -1,0 +1,64 @@
+import { listFindings } from "@/lib/diagnosis/select";
+import type { FindingList } from "@/lib/diagnosis/types";
+import { previewLocally } from "@/lib/repair/local-preview";
+import type { Preview } from "@/lib/repair/types";
+import { parseRequest } from "@/lib/routing/request";
+import { trace } from "@/lib/routing/trace";
+import type { Trace } from "@/lib/routing/types";
+import { unique } from "@/lib/shared/collections";
+import { count, listOf } from "@/lib/shared/text";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+import type { Report } from "./format";
+import { replay } from "./replay";
+
+export interface OpenReport extends Pick<FindingList, "findings" | "notChecked"> {
+  report: Report;
+  snapshot: Snapshot;
+  title: string;
+  /** When and where it was taken. */
+  origin: string;
+  /** What its reader must know of its limits. */
+  remarks: string[];
+  trace?: Trace;
+}
+
+export function openReport(report: Report): OpenReport {
+  const snapshot = replay(report);
+  const { findings, notChecked } = listFindings(snapshot, { showSilenced: true });
+  const { finding, url, namespace } = report.scope;
+  const subject = finding
+    ? "one finding"
+    : (url ?? (namespace ? `namespace ${namespace}` : "the whole cluster"));
+  const lost = new Set(report.findings).size - findings.length;
+  const unseen = unique(Object.values(report.gaps).map(({ reason }) => reason));
+  const remarks = [
+    `It holds the ${count(report.objects.length, "object")} that it needs. Anything else is unknown here.`,
+    report.anonymised && "Host names and addresses have been replaced.",
+    report.withheld.length > 0 &&
+      `Findings of ${listOf(report.withheld)} rest on text that is left out, and are not shown.`,
+    lost > 0 &&
+      `${count(lost, "finding")} of the sender's cannot be shown by this version of ingress-doctor.`,
+    unseen.length > 0 && `The sender could not see everything: ${listOf(unseen, 2)}`,
+  ];
+  return {
+    report,
+    snapshot,
+    findings,
+    notChecked,
+    title: `Ingress Doctor report: ${subject}`,
+    origin: `Taken from ${report.cluster} on ${report.takenAt.slice(0, 10)} at ${report.takenAt.slice(11, 16)} UTC.`,
+    remarks: remarks.filter((remark) => remark !== false),
+    trace: url ? trace(snapshot, parseRequest(url), { explain: true, follow: true }) : undefined,
+  };
+}
+
+/** Without commands or text to copy: made from redacted objects, they would drop what was left out. */
+export function previewInReport(snapshot: Snapshot, fix: string): Preview {
+  const message = "This is a frozen report. Apply the fix from the dashboard or the command line.";
+  const preview = previewLocally(snapshot, { fix }, { cause: "files", message });
+  return {
+    ...preview,
+    commands: [],
+    owners: preview.owners.map(({ object, managers }) => ({ object, managers })),
+  };
+}

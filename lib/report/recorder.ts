@@ -1,0 +1,74 @@
+import type { Kind } from "@/lib/snapshot/kinds";
+import { bucketKey } from "@/lib/snapshot/object-table";
+import type { KubeObject, ObjectOf } from "@/lib/snapshot/objects";
+import { keyOf, refKey } from "@/lib/snapshot/refs";
+import type { Index, Listing, Lookup, Snapshot, Update } from "@/lib/snapshot/snapshot";
+import { LEFT_OUT, Lens } from "./lens";
+import { redact } from "./redact";
+
+/** All that the engine read, which is all that it needs to reach the same conclusions again. */
+export class Recording {
+  readonly objects = new Map<string, KubeObject>();
+  readonly absent = new Set<string>();
+  readonly complete = new Map<string, Set<string>>();
+
+  constructor(
+    readonly cluster: Snapshot,
+    /** The keys of the objects to check. */
+    readonly subjects: ReadonlySet<string>,
+  ) {}
+
+  get(kind: Kind, namespace: string | undefined, name: string): void {
+    const found = this.cluster.get(kind, namespace, name);
+    if (found.state === "present") this.objects.set(keyOf(found.value), redact(found.value));
+    else if (found.state === "absent") this.absent.add(refKey({ kind, namespace, name }));
+  }
+
+  find(index: Index, key: string, namespace: string | undefined): void {
+    const keys = this.complete.get(index.id) ?? new Set<string>();
+    const bucket = bucketKey(index, key, namespace);
+    if (keys.has(bucket)) return;
+    const { items, unseen } = this.cluster.find(index, key, namespace);
+    for (const object of items) this.objects.set(keyOf(object), redact(object));
+    if (!unseen) this.complete.set(index.id, keys.add(bucket));
+  }
+}
+
+/** Hands out redacted objects, so that nothing derived from them can hold what was left out. */
+export class Recorder extends Lens {
+  constructor(
+    private readonly recording: Recording,
+    inner = recording.cluster,
+  ) {
+    super(inner);
+  }
+
+  get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>> {
+    this.recording.get(kind, namespace, name);
+    const found = this.inner.get(kind, namespace, name);
+    return found.state === "present"
+      ? { ...found, value: redact(found.value) as ObjectOf<K> }
+      : found;
+  }
+
+  find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>> {
+    const { items, unseen } = this.inner.find(index, key, namespace);
+    const redacted = (objects: readonly KubeObject[]): ObjectOf<K>[] =>
+      objects.map(redact) as ObjectOf<K>[];
+    if (this.isListingSubjects || index.id === "Ingress-all")
+      return {
+        items: redacted(items.filter((object) => this.recording.subjects.has(keyOf(object)))),
+        unseen: LEFT_OUT,
+      };
+    this.recording.find(index as Index, key, namespace);
+    return { items: redacted(items), unseen };
+  }
+
+  sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
+    return this.inner.sizeHint(index, key, namespace);
+  }
+
+  overlay(updates: readonly Update[]): Snapshot {
+    return new Recorder(this.recording, this.inner.overlay(updates));
+  }
+}

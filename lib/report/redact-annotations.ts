@@ -1,0 +1,87 @@
+import { ANNOTATIONS } from "@/lib/routing/nginx/annotation-table";
+import { unique } from "@/lib/shared/collections";
+import { closest } from "@/lib/shared/text";
+import { HIDDEN_VALUE } from "@/lib/snapshot/trim";
+
+/** Annotations whose values name a class, an owner, an issuer or an address. */
+const KEPT_WHOLE = new RegExp(
+  `^(${[
+    "kubernetes.io/(ingress.class|tls-acme)",
+    "ingressclass.kubernetes.io/is-default-class",
+    "ingress-doctor/ignore",
+    "meta.helm.sh/release-name(space)?",
+    "argocd.argoproj.io/tracking-id",
+    "(kustomize|helm).toolkit.fluxcd.io/(reconcile|ssa|driftDetection)",
+    "objectset.rio.cattle.io/(id|owner-(gvk|name|namespace))",
+    "helm.cattle.io/(chart-url|managed)",
+    "(acme.)?(cert-manager.io|certmanager.k8s.io)/(cluster-issuer|issuer(-kind|-group)?|certificate-name|http01-edit-in-place)",
+    "metallb.(io|universe.tf)/(address-pool|loadBalancerIPs|allow-shared-ip|ip-allocated-from-pool)",
+    "kube-vip.io/loadbalancerIPs",
+    "service.beta.kubernetes.io/load-balancer-source-ranges",
+    "ray.io/kuberay-version",
+  ]
+    .join("|")
+    .replaceAll(".", "\\.")})$`,
+);
+
+/** A controller's prefix, or a slip for one. Having such an annotation can be a fault by itself. */
+const CONTROLLER_PREFIX = /ingress|nginx|traefik|haproxy|konghq|projectcontour|gke\.io|google\.com/;
+
+/** The names, after that prefix, whose values decide where a request goes. */
+const ROUTING_NAMES =
+  `rewrite-target app-root permanent-redirect temporal-redirect server-alias backend-protocol
+  default-backend custom-http-errors x-forwarded-prefix canary-by-header canary-by-header-value
+  canary-by-header-pattern canary-by-cookie auth-secret auth-tls-secret proxy-ssl-secret custom-headers
+  router.entrypoints router.middlewares router.pathmatcher router.rulesyntax service.serversscheme
+  rule-type ingress.class`.split(/\s+/);
+
+const SWITCH_OR_AMOUNT = /^(true|false|yes|no|on|off|enabled?|disabled?|\d{1,5} ?[a-z]{0,2}|)$/i;
+
+const DIRECTIVES =
+  /\b(rewrite|return|proxy_pass|grpc_pass|try_files|error_page|location|if|set|break|deny|allow|internal|include|alias|root|proxy_set_header|add_header|more_set_headers)\b(?=\s|\(|;)|_by_lua/g;
+
+/** Enough to tell whether a snippet could change a route, without any of its arguments. */
+function outline(snippet: string): string {
+  const names = unique(snippet.match(DIRECTIVES) ?? []).map((name) => name.replace(/^_/, "code_"));
+  return names.map((name) => `${name} ${HIDDEN_VALUE};`).join("\n") || HIDDEN_VALUE;
+}
+
+/** The controller must accept or refuse the stand-in just as it does the value. */
+function standIn(name: string, value: string): string {
+  const known = ANNOTATIONS.get(name);
+  if (!known) return HIDDEN_VALUE;
+  const candidates = [
+    /^\w+:\/\/[^/]/.test(value) ? "https://hidden.invalid/" : "hidden",
+    "192.0.2.0/24",
+    `${HIDDEN_VALUE} !`,
+  ];
+  // When none is accepted, the value is a number or one of a few fixed words.
+  return candidates.find((candidate) => known.accepts(candidate) === known.accepts(value)) ?? value;
+}
+
+/** Undefined for an annotation that has nothing to do with ingress. */
+export function reportedValue(key: string, value: string): string | undefined {
+  if (KEPT_WHOLE.test(key)) return value;
+  const [prefix = "", name = ""] = key.split("/");
+  if (!name || !CONTROLLER_PREFIX.test(prefix)) return undefined;
+  if (SWITCH_OR_AMOUNT.test(value)) return value;
+  if (name.includes("snippet")) return outline(value);
+  const isRouting =
+    ROUTING_NAMES.includes(name) ||
+    (!ANNOTATIONS.has(name) && closest(name, ROUTING_NAMES).length > 0);
+  return isRouting ? value : standIn(name, value);
+}
+
+export function redactAnnotations(
+  annotations: Record<string, string>,
+  isIngress = false,
+): Record<string, string> {
+  const kept: Record<string, string> = {};
+  for (const [key, value] of Object.entries(annotations)) {
+    const reported = reportedValue(key, value);
+    if (reported !== undefined) kept[key] = reported;
+    // An unknown controller may route by any annotation, so its traces must stay `unknown`.
+    else if (isIngress && key.includes("/")) kept["left-out.invalid/annotations"] = HIDDEN_VALUE;
+  }
+  return kept;
+}

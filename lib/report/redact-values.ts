@@ -1,0 +1,33 @@
+import yaml from "js-yaml";
+import { isRecord } from "@/lib/shared/collections";
+import type { RawObject } from "@/lib/snapshot/objects";
+
+/** The Helm values that decide how a controller is exposed, and which class it serves. */
+const KEPT_PATH =
+  /^(controller\.)?(kind|hostNetwork|reportNodeInternalIp|watchIngressWithoutClass|ingressClass|(service|publishService|hostPort)\.(enabled|type|spec\.type|external\.enabled|pathOverride)|ingressClassResource\.(name|default|enabled))$/;
+
+const LONGEST_PATH = 4;
+
+export function redactValues(values: RawObject, prefix = "", depth = 1): RawObject {
+  const kept = Object.entries(values).flatMap(([key, value]): [string, unknown][] => {
+    if (typeof value !== "object") return KEPT_PATH.test(prefix + key) ? [[key, value]] : [];
+    const inner =
+      isRecord(value) && depth < LONGEST_PATH
+        ? redactValues(value, `${prefix}${key}.`, depth + 1)
+        : {};
+    return Object.keys(inner).length > 0 ? [[key, inner]] : [];
+  });
+  return Object.fromEntries(kept);
+}
+
+export function redactValuesText(text: string): string {
+  let values: unknown;
+  try {
+    values = yaml.load(text, { json: true });
+  } catch {
+    // Unreadable values must stay unreadable, or the report would offer a fix that the cluster does not.
+    return "[ # These values are not valid YAML, and are left out of this report.\n";
+  }
+  const kept = isRecord(values) ? redactValues(values) : {};
+  return `# Other values are left out of this report.\n${Object.keys(kept).length > 0 ? yaml.dump(kept) : ""}`;
+}

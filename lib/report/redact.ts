@@ -1,0 +1,70 @@
+import { isRecord, perObject } from "@/lib/shared/collections";
+import type { KubeObject, RawObject } from "@/lib/snapshot/objects";
+import { HIDDEN_VALUE, YUNIKORN_CONFIG_MAPS } from "@/lib/snapshot/trim";
+import { redactAnnotations } from "./redact-annotations";
+import { redactValues, redactValuesText } from "./redact-values";
+import { mapStrings, withoutCredentials } from "./strings";
+
+const NODE_LABELS = /^(minikube\.k8s\.io\/name|svccontroller\.|node-role\.|node\.kubernetes\.io\/)/;
+
+const LEGACY_INGRESS_FIELDS =
+  "ingressClassName backend serviceName servicePort service port number resource apiGroup kind name rules host http paths path pathType tls hosts secretName".split(
+    " ",
+  );
+
+/**
+ * A copy that may leave the cluster. A snapshot holds only allowlisted fields already; this narrows
+ * those among them that take free text.
+ */
+export const redact = perObject((source: KubeObject): KubeObject => {
+  const object = structuredClone(source);
+  redactNested(object, object.kind === "Ingress");
+  switch (object.kind) {
+    case "HelmChart":
+    case "HelmChartConfig": {
+      const spec = (object.spec ?? {}) as RawObject;
+      if (typeof spec.valuesContent === "string")
+        spec.valuesContent = redactValuesText(spec.valuesContent);
+      for (const key of ["values", "set"])
+        if (isRecord(spec[key])) spec[key] = redactValues(spec[key]);
+      break;
+    }
+    case "ConfigMap":
+      if (!YUNIKORN_CONFIG_MAPS.includes(object.metadata.name)) break;
+      for (const data of [object.data ?? {}, object.binaryData ?? {}])
+        for (const key of Object.keys(data)) if (key.includes(".yaml")) data[key] = HIDDEN_VALUE;
+      break;
+    case "Node":
+      object.metadata.labels &&= Object.fromEntries(
+        Object.entries(object.metadata.labels).filter(([key]) => NODE_LABELS.test(key)),
+      );
+      if (object.spec?.providerID)
+        object.spec.providerID = object.spec.providerID.replace(/:\/\/.*/s, "://hidden");
+      break;
+    case "Ingress": {
+      // A v1beta1 spec is kept as it was written, so no shape has narrowed it.
+      const original = object.notes?.original;
+      if (original?.spec)
+        original.spec = JSON.parse(JSON.stringify(original.spec, LEGACY_INGRESS_FIELDS));
+    }
+  }
+  return mapStrings(object, withoutCredentials);
+});
+
+/** Annotations and containers are also found inside specs, as in an ArgoCD or a RayCluster. */
+function redactNested(value: unknown, isIngress: boolean): void {
+  if (typeof value !== "object" || value === null) return;
+  const parent = value as RawObject;
+  for (const [key, inner] of Object.entries(parent)) {
+    if (key === "annotations" && isRecord(inner))
+      parent[key] = redactAnnotations(inner as Record<string, string>, isIngress);
+    else if (key === "env" && Array.isArray(inner)) inner.filter(isRecord).forEach(redactVariable);
+    else if (key !== "values" && key !== "set") redactNested(inner, isIngress);
+  }
+}
+
+/** The other variables in a snapshot are a controller's routing flags, in their other spelling. */
+function redactVariable(variable: RawObject): void {
+  if (variable.name === "RAY_USAGE_STATS_EXTRA_TAGS")
+    variable.value = /kuberay_version=[\w.-]+/.exec(String(variable.value))?.[0];
+}

@@ -1,0 +1,108 @@
+import * as z from "zod/mini";
+import type { Diagnosis } from "@/lib/diagnosis/types";
+import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
+import { unseenReason } from "@/lib/snapshot/coverage";
+import { ingest } from "@/lib/snapshot/ingest";
+import type { Kind } from "@/lib/snapshot/kinds";
+import { bucketKey } from "@/lib/snapshot/object-table";
+import type { KubeObject, ObjectOf, RawObject } from "@/lib/snapshot/objects";
+import { refKey } from "@/lib/snapshot/refs";
+import type { Index, Listing, Lookup, Snapshot, Update } from "@/lib/snapshot/snapshot";
+import { damagedReport, notesSchema, type Report } from "./format";
+import { LEFT_OUT, Lens } from "./lens";
+
+interface Known {
+  absent: ReadonlySet<string>;
+  complete: ReadonlyMap<string, ReadonlySet<string>>;
+  /** Missing when every finding is wanted, as after a fix. */
+  findings?: ReadonlySet<string>;
+}
+
+/** The cluster as the report saw it. What it did not record is unseen, never absent. */
+export function replay(
+  report: Report,
+  findings: readonly string[] | "all" = report.findings,
+): Snapshot {
+  const { takenAt, gaps: coverage, serverVersion } = report;
+  const options = { now: Date.parse(takenAt), coverage, serverVersion, tracking: false };
+  return new Replay(new BaseSnapshot(report.objects.flatMap(readObject), options), {
+    absent: new Set(report.absent),
+    complete: new Map(
+      Object.entries(report.complete).map(([index, keys]) => [index, new Set(keys)]),
+    ),
+    findings: findings === "all" ? undefined : new Set(findings),
+  });
+}
+
+function readObject(raw: RawObject): KubeObject[] {
+  let result: ReturnType<typeof ingest>;
+  try {
+    result = ingest(raw);
+  } catch {
+    throw damagedReport("an object is nested too deeply");
+  }
+  const notes = z.safeParse(notesSchema, raw.notes);
+  if (result.state === "invalid") throw damagedReport(result.problem);
+  if (!notes.success) throw damagedReport("an object's notes are not valid");
+  if (result.state === "unrelated") return [];
+  return [
+    notes.data
+      ? { ...result.object, notes: { ...notes.data, ...result.object.notes } }
+      : result.object,
+  ];
+}
+
+class Replay extends Lens {
+  constructor(
+    inner: Snapshot,
+    private readonly known: Known,
+  ) {
+    super(inner);
+  }
+
+  get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>> {
+    const found = this.inner.get(kind, namespace, name);
+    if (found.state === "present") return found;
+    return this.known.absent.has(refKey({ kind, namespace, name }))
+      ? { state: "absent" }
+      : { state: "unseen", reason: this.whyUnseen(kind, namespace) };
+  }
+
+  find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>> {
+    const { items } = this.inner.find(index, key, namespace);
+    return this.isComplete(index as Index, key, namespace)
+      ? { items }
+      : { items, unseen: this.whyUnseen(index.kind, namespace) };
+  }
+
+  /** Steers a search to a lookup that was recorded. */
+  sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
+    return this.isComplete(index as Index, key, namespace) ? 0 : 1;
+  }
+
+  overlay(updates: readonly Update[]): Snapshot {
+    const deleted = updates.flatMap(({ ref, object }) => (object ? [] : refKey(ref)));
+    return new Replay(this.inner.overlay(updates), {
+      absent: new Set([...this.known.absent, ...deleted]),
+      complete: this.known.complete,
+    });
+  }
+
+  /** The other objects are here only as context, so what is said of them would be half a story. */
+  protected override narrow(diagnosis: Diagnosis): Diagnosis {
+    const { findings: wanted } = this.known;
+    return {
+      ...diagnosis,
+      findings: diagnosis.findings.filter(({ id }) => wanted?.has(id) ?? true),
+      notChecked: diagnosis.notChecked.filter(({ reason }) => !reason.includes(LEFT_OUT)),
+    };
+  }
+
+  private isComplete(index: Index, key: string, namespace: string | undefined): boolean {
+    return this.known.complete.get(index.id)?.has(bucketKey(index, key, namespace)) ?? false;
+  }
+
+  private whyUnseen(kind: Kind, namespace: string | undefined): string {
+    return unseenReason(this.coverage, kind, namespace) ?? LEFT_OUT;
+  }
+}

@@ -1,0 +1,20 @@
+import { isRecord } from "@/lib/shared/collections";
+
+/** A copy of JSON data with every string value, but no key, rewritten. */
+export function mapStrings<T>(value: T, rewrite: (text: string) => string): T {
+  if (typeof value === "string") return rewrite(value) as T;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, rewrite)) as T;
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  return Object.fromEntries(entries.map(([key, inner]) => [key, mapStrings(inner, rewrite)])) as T;
+}
+
+/** Drops `user:password@`, and query values other than small numbers and a rewrite's variables. */
+export function withoutCredentials(text: string): string {
+  return text
+    .replace(/:\/\/[^\s"'<>]{0,2000}@/g, "://")
+    .replace(
+      /([?&#][\w.%~-]{1,200}=)(?!(?:\d{1,3}|\$\{?\w+\}?)(?:[&#\s"']|$))[^&#\s"']+/g,
+      "$1hidden",
+    );
+}
