@@ -133,6 +133,16 @@ export async function runProgram(argv: readonly string[]): Promise<ExitStatus> {
   ).addOption(output("text", "json"));
 
   command(
+    "compare",
+    "show what would change on moving from ingress-nginx to Traefik",
+    () => import("./commands/compare"),
+  )
+    .addOption(output("text", "json"))
+    .addOption(
+      new Option("--provider <name>", "only this Traefik provider").choices(["nginx", "ingress"]),
+    );
+
+  command(
     "report",
     "freeze a finding, a URL or a namespace, to share it",
     () => import("./commands/report"),

@@ -1,0 +1,50 @@
+import {
+  compareControllers,
+  PROVIDERS,
+  type Migration,
+  type Provider,
+} from "@/lib/diagnosis/migration";
+import { count } from "@/lib/shared/text";
+import { describeRef } from "@/lib/snapshot/refs";
+import { EXIT, type ExitStatus, type OutputFlags } from "../flags";
+import { withSource } from "../sources";
+import { print, printJson, styled, type Line } from "../terminal";
+import { indented, section } from "../text/layout";
+import { routeChangeLines } from "../text/traces";
+
+function migrationLines({
+  target,
+  ingresses,
+  urls,
+  routeChanges,
+  lostAnnotations,
+  assumptions,
+}: Migration): Line[] {
+  const lost = lostAnnotations.map(
+    ({ object, annotation, advice }) => `${describeRef(object)}: ${annotation}. ${advice}`,
+  );
+  const summary = `${routeChanges.length} of ${count(urls, "example URL")} of ${count(ingresses, "Ingress", "Ingresses")} would be answered differently, and ${count(lost.length, "annotation")} lost.`;
+  return [
+    styled("bold", target),
+    ...indented([
+      ingresses > 0
+        ? summary
+        : "No Ingress in sight is served by ingress-nginx, so there is nothing to compare.",
+      "",
+      ...section("Answered differently", routeChangeLines(routeChanges, ["nginx  ", "Traefik"])),
+      ...section("Annotations lost", lost),
+      ...section("Assumed", assumptions),
+    ]),
+  ];
+}
+
+export async function run(flags: OutputFlags & { provider?: Provider }): Promise<ExitStatus> {
+  const migrations = await withSource(flags, {}, ({ snapshot }) =>
+    (flags.provider ? [flags.provider] : PROVIDERS).map((provider) =>
+      compareControllers(snapshot, provider, flags.namespace),
+    ),
+  );
+  if (flags.output === "json") printJson(migrations);
+  else print(migrations.flatMap(migrationLines).slice(0, -1));
+  return EXIT.fine;
+}
