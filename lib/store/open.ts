@@ -9,7 +9,9 @@ import type { Store } from "./types";
 export function openStateStore(): Store {
   const { INGRESS_DOCTOR_STATE_DIR, XDG_STATE_HOME } = process.env;
   const stateHome = XDG_STATE_HOME || `${homedir()}/.local/state`;
-  return fileStore(resolve(INGRESS_DOCTOR_STATE_DIR || `${stateHome}/ingress-doctor`));
+  return fileStore(
+    resolve(/*turbopackIgnore: true*/ INGRESS_DOCTOR_STATE_DIR || `${stateHome}/ingress-doctor`),
+  );
 }
 
 /** The sample's objects live in memory, so its history must not outlast them. */
