@@ -103,6 +103,8 @@ export interface Trace extends Answer {
   url: string;
   /** The name of the controller that gave the answer. */
   controller?: string;
+  /** Where that controller can be dialled, when we can see it. */
+  address?: string;
   /** What the other controllers that serve this host answer. */
   others?: Trace[];
   /** The later requests, when redirects that stay in the cluster were followed. */

@@ -20,7 +20,7 @@ export interface Edit {
 }
 
 /** Fields that tell list items apart, so that a reordered list fails the patch. */
-const IDENTIFYING_FIELDS = ["host", "path", "groupName", "name", "port", "containerPort"];
+export const IDENTIFYING_FIELDS = ["host", "path", "groupName", "name", "port", "containerPort"];
 
 export function toPointer(path: FieldPath): string {
   return path

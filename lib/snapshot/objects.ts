@@ -58,6 +58,8 @@ export interface Notes {
   original?: RawObject;
   /** `ingressClass` values in an ArgoCD's last-applied configuration, by block path. */
   prunedClasses?: Record<string, string>;
+  /** An operator has yet to make it: it is part of a prediction. */
+  predicted?: true;
   certificate?: CertificateFacts;
   queueVerdict?: QueueVerdict;
 }

@@ -1,5 +1,5 @@
 import { append } from "@/lib/shared/collections";
-import { unseenReason, type Coverage } from "./coverage";
+import type { Coverage } from "./coverage";
 import type { Kind } from "./kinds";
 import type { Memo } from "./memo";
 import { bucketKey, bucketsOf, byName, type ObjectTable } from "./object-table";
@@ -13,8 +13,8 @@ export class Overlay implements Snapshot {
   readonly now: number;
   readonly serverVersion?: string;
   private readonly updates: Map<string, Update>;
-  private readonly affected: Set<string>;
-  private readonly checkedSerial: number;
+  private affected = new Set<string>();
+  private checkedSerial = 0;
   private readonly values = new Map<string, unknown>();
   private readonly changedBuckets = new Map<string, Map<string, KubeObject[]>>();
 
@@ -28,10 +28,6 @@ export class Overlay implements Snapshot {
     this.now = base.now;
     this.serverVersion = base.serverVersion;
     this.updates = new Map(updates.map((update) => [refKey(update.ref), update]));
-    this.affected = memo.affectedBy(
-      [...this.updates.values()].flatMap((update) => table.readsChangedBy(update)),
-    );
-    this.checkedSerial = memo.tracking ? memo.serial : 0;
   }
 
   get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>> {
@@ -43,12 +39,9 @@ export class Overlay implements Snapshot {
   }
 
   find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>> {
-    const bucket = bucketKey(index, key, namespace);
-    const items = this.bucketsChangedIn(index).get(bucket) ?? this.table.bucket(index, bucket);
-    return {
-      items: items as readonly ObjectOf<K>[],
-      unseen: unseenReason(this.coverage, index.kind, namespace),
-    };
+    const listing = this.base.find(index, key, namespace);
+    const changed = this.bucketsChangedIn(index).get(bucketKey(index, key, namespace));
+    return changed ? { ...listing, items: changed as ObjectOf<K>[] } : listing;
   }
 
   sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
@@ -56,15 +49,29 @@ export class Overlay implements Snapshot {
   }
 
   hasPassed(time: number): boolean {
-    return time <= this.now;
+    return this.base.hasPassed(time);
   }
 
   derive<T>(key: string, compute: (snapshot: Snapshot) => T): T {
-    const inherited = this.memo.peek(key);
-    if (inherited && inherited.serial <= this.checkedSerial && !this.affected.has(key))
-      return inherited.value as T;
-    if (!this.values.has(key)) this.values.set(key, compute(this));
-    return this.values.get(key) as T;
+    if (this.values.has(key)) return this.values.get(key) as T;
+    if (this.inherits(key)) return this.base.derive(key, compute);
+    const value = compute(this);
+    this.values.set(key, value);
+    return value;
+  }
+
+  /** Whether the base holds this value and no update touches what it read. */
+  private inherits(key: string): boolean {
+    const inherited = this.memo.tracking ? this.memo.peek(key) : undefined;
+    if (!inherited) return false;
+    if (inherited.serial > this.checkedSerial) {
+      const reads = [...this.updates.values()].flatMap((update) =>
+        this.table.readsChangedBy(update),
+      );
+      this.affected = this.memo.affectedBy(reads);
+      this.checkedSerial = this.memo.serial;
+    }
+    return !this.affected.has(key);
   }
 
   overlay(updates: readonly Update[]): Snapshot {

@@ -85,7 +85,7 @@ function trimConfigMap(configMap: ObjectOf<"ConfigMap">): void {
   const { name } = configMap.metadata;
   if (YUNIKORN_CONFIG_MAPS.includes(name)) {
     const isQueueSetting = (key: string): boolean =>
-      key.endsWith(".yaml") || key === "service.policyGroup";
+      /\.yaml(\.gz)?$/i.test(key) || key === "service.policyGroup";
     configMap.data = pick(configMap.data, isQueueSetting);
     configMap.binaryData = pick(configMap.binaryData, isQueueSetting);
     return;

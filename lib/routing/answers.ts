@@ -1,0 +1,41 @@
+import type { BackendState } from "./backends";
+import { describeRule, ruleLabel } from "./rules";
+import type { Answer, Hop, Outcome, Rule, Step } from "./types";
+
+export function answer(outcome: Outcome, steps: Step[], rest: Partial<Answer> = {}): Answer {
+  return { outcome, steps, losers: [], caveats: [], ...rest };
+}
+
+export function unknownAnswer(hop: Hop, reason: string, before: Step[] = []): Answer {
+  return answer("unknown", [...before, { hop, state: "unknown", label: "Unknown", text: reason }], {
+    caveats: [reason],
+  });
+}
+
+export function ruleStep(rule: Rule, how: string): Step {
+  return {
+    hop: "rule",
+    state: "ok",
+    label: ruleLabel(rule),
+    text: `${how}: ${describeRule(rule)}.`,
+    object: rule.source,
+  };
+}
+
+const STEP_STATES = { up: "ok", down: "broken", unseen: "unknown" } as const;
+
+export function serviceSteps({ state, at, service, ref, port, label, text }: BackendState): Step[] {
+  const last: Step = { hop: at, state: STEP_STATES[state], label, text, object: ref };
+  if (at === "service") return [last];
+  const portText = port === undefined ? "its first port" : `port ${port}`;
+  return [
+    {
+      hop: "service",
+      state: "ok",
+      label: service,
+      text: `Service ${service}, ${portText}.`,
+      object: ref,
+    },
+    last,
+  ];
+}

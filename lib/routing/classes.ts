@@ -1,0 +1,44 @@
+import { compareText } from "@/lib/shared/text";
+import type { Ingress, IngressClass } from "@/lib/snapshot/objects";
+import { isStored } from "@/lib/snapshot/refs";
+import { listAll, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
+import { NGINX_CONTROLLER, TRAEFIK_CONTROLLER } from "./known-controllers";
+
+export const CLASS_ANNOTATION = "kubernetes.io/ingress.class";
+export const DEFAULT_CLASS_ANNOTATION = "ingressclass.kubernetes.io/is-default-class";
+
+export interface ClassChoice {
+  field?: string;
+  annotation?: string;
+}
+
+/** The one that admission would pick comes first: the newest, then by name. */
+export function defaultClasses(snapshot: Snapshot): IngressClass[] {
+  const born = ({ metadata }: IngressClass): string => metadata.creationTimestamp ?? "~";
+  return listAll(snapshot, "IngressClass")
+    .items.filter(({ metadata }) => metadata.annotations?.[DEFAULT_CLASS_ANNOTATION] === "true")
+    .sort((a, b) => compareText(born(b), born(a)));
+}
+
+/** The API server fills in the default class on create only, so a stored Ingress stays classless. */
+export function classChoiceOf(snapshot: Snapshot, ingress: Ingress): ClassChoice {
+  const field = ingress.spec?.ingressClassName;
+  const annotation = ingress.metadata.annotations?.[CLASS_ANNOTATION];
+  if (field !== undefined || annotation !== undefined || isStored(ingress))
+    return { field, annotation };
+  return { field: defaultClasses(snapshot)[0]?.metadata.name };
+}
+
+export function guessController(className: string): string | undefined {
+  if (/nginx|^webapprouting\./.test(className)) return NGINX_CONTROLLER;
+  return className.includes("traefik") ? TRAEFIK_CONTROLLER : undefined;
+}
+
+/** A class's `spec.controller`. When classes cannot be read, a telling name stands in for it. */
+export function classControllerOf(snapshot: Snapshot, name: string): Lookup<string> {
+  const found = snapshot.get("IngressClass", undefined, name);
+  if (found.state === "present")
+    return { state: "present", value: found.value.spec?.controller ?? "" };
+  const guess = found.state === "unseen" ? guessController(name) : undefined;
+  return guess ? { state: "present", value: guess } : found;
+}

@@ -1,0 +1,128 @@
+import type { Ingress } from "@/lib/snapshot/objects";
+import { defineIndex, type Snapshot } from "@/lib/snapshot/snapshot";
+import { classChoiceOf, classControllerOf, guessController } from "./classes";
+import { isNginx, isTraefik, runningControllers } from "./controllers";
+import {
+  isNginxController,
+  knownByName,
+  knownController,
+  NGINX_CONTROLLER,
+  TRAEFIK_CONTROLLER,
+} from "./known-controllers";
+import { assumedNginx } from "./nginx/settings";
+import { knownOf, otherController } from "./spec/settings";
+import { assumedTraefik, servesClassController } from "./traefik/settings";
+import type { Controller } from "./types";
+
+const gkeNodes = defineIndex({
+  id: "node-gke",
+  kind: "Node",
+  ignoresStatus: true,
+  keys: ({ metadata }) =>
+    metadata.labels?.["cloud.google.com/gke-nodepool"] === undefined ? [] : [""],
+});
+
+/** Controllers that take this Ingress although no workload of theirs is recognised. */
+export function inferControllers(
+  snapshot: Snapshot,
+  ingress: Ingress,
+  claimedBy: readonly Controller[],
+): Controller[] {
+  const { field, annotation } = classChoiceOf(snapshot, ingress);
+  const byAnnotation =
+    annotation === undefined
+      ? undefined
+      : inferFromAnnotation(snapshot, ingress, annotation, claimedBy);
+  if (field === undefined) {
+    if (annotation !== undefined) return byAnnotation ? [byAnnotation] : [];
+    const gke = knownByName("annotationNames", "gce");
+    // With its HTTP add-on off, GKE takes nothing, so a controller in sight is the better witness.
+    return gke && claimedBy.length === 0 && snapshot.find(gkeNodes, "").items.length > 0
+      ? [otherController(gke.name, gke)]
+      : [];
+  }
+
+  const byField = claimedBy.length > 0 ? undefined : inferFromField(snapshot, ingress, field);
+  const fieldOwner = byField && knownOf(byField);
+  const contradicted =
+    annotation !== undefined && annotation !== field && byAnnotation?.id !== byField?.id;
+  const annotationOwner = byAnnotation && knownOf(byAnnotation);
+  return [
+    ...(byField && !(contradicted && fieldOwner && !fieldOwner.fieldWins) ? [byField] : []),
+    ...(byAnnotation &&
+    annotationOwner &&
+    !annotationOwner.fieldWins &&
+    byAnnotation.id !== byField?.id
+      ? [byAnnotation]
+      : []),
+  ];
+}
+
+function inferFromField(
+  snapshot: Snapshot,
+  ingress: Ingress,
+  name: string,
+): Controller | undefined {
+  const found = classControllerOf(snapshot, name);
+  if (found.state === "present")
+    return inferFromControllerString(snapshot, ingress, found.value, name);
+  const known = knownByName(found.state === "absent" ? "fieldNames" : "annotationNames", name);
+  if (known) return otherController(known.name, known);
+  return found.state === "unseen" ? otherController(`the controller of class ${name}`) : undefined;
+}
+
+function inferFromAnnotation(
+  snapshot: Snapshot,
+  ingress: Ingress,
+  name: string,
+  claimedBy: readonly Controller[],
+): Controller | undefined {
+  const known = knownByName("annotationNames", name);
+  const found = snapshot.get("IngressClass", undefined, name);
+  if (found.state === "present")
+    return inferFromControllerString(snapshot, ingress, found.value.spec?.controller ?? "", name);
+  if (claimedBy.length > 0 && ingress.spec?.ingressClassName === undefined) return undefined;
+  if (known) return otherController(known.name, known);
+  const guess = guessController(name);
+  if (guess) return inferFromControllerString(snapshot, ingress, guess, name);
+  return runningControllers(snapshot).unseen
+    ? otherController(`the controller of class ${name}`)
+    : undefined;
+}
+
+function inferFromControllerString(
+  snapshot: Snapshot,
+  ingress: Ingress,
+  controllerString: string,
+  className: string,
+): Controller | undefined {
+  const running = runningControllers(snapshot);
+  if (running.items.some((controller) => servesController(controller, controllerString)))
+    return undefined;
+
+  // F5's controller also calls its class nginx; when the class is unseen, only annotations tell.
+  const guessed = snapshot.get("IngressClass", undefined, className).state !== "present";
+  if (
+    guessed &&
+    Object.keys(ingress.metadata.annotations ?? {}).some((key) => key.startsWith("nginx.org/"))
+  ) {
+    const f5 = knownController("nginx.org/ingress-controller");
+    if (f5 && running.unseen) return otherController(f5.name, f5);
+  }
+
+  if (controllerString !== TRAEFIK_CONTROLLER && !isNginxController(controllerString)) {
+    const known = knownController(controllerString);
+    return otherController(known?.name ?? controllerString, known);
+  }
+  // We recognise these two from their workloads. With every workload in sight, none means none.
+  const managedElsewhere = controllerString.includes("azure.com/");
+  if (!running.unseen && running.items.length > 0 && !managedElsewhere) return undefined;
+  return controllerString === TRAEFIK_CONTROLLER
+    ? assumedTraefik()
+    : assumedNginx(managedElsewhere ? controllerString : NGINX_CONTROLLER);
+}
+
+export function servesController(controller: Controller, controllerString: string): boolean {
+  if (isNginx(controller)) return controller.settings.controllerClass === controllerString;
+  return isTraefik(controller) && servesClassController(controller, controllerString);
+}

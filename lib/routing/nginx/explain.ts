@@ -1,0 +1,139 @@
+import { unique, uniqueBy } from "@/lib/shared/collections";
+import { listOf } from "@/lib/shared/text";
+import { describe } from "@/lib/snapshot/refs";
+import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { fromBytes } from "../bytes";
+import { isClaimedBy } from "../claims";
+import { defineControllerQuery } from "../controller-query";
+import { hostsOf, ingressesOnHost, ruleKey, rulesOf, sameRule, wildcardOf } from "../rules";
+import type { Answer, Loser, Request, Rule } from "../types";
+import { isOn } from "./load";
+import type { Breakage, Location } from "./locations";
+import { locationMatches } from "./match";
+import { readNginx } from "./read";
+import { serverOf, type Server } from "./server";
+import { configFlag, type NginxController, type NginxSettings } from "./settings";
+
+const GATE_ANNOTATIONS = [
+  "auth-url",
+  "auth-type",
+  "auth-tls-secret",
+  "allowlist-source-range",
+  "whitelist-source-range",
+  "denylist-source-range",
+  "limit-rps",
+  "limit-rpm",
+  "limit-connections",
+];
+const GATE_SETTINGS = [
+  "global-auth-url",
+  "block-cidrs",
+  "block-user-agents",
+  "block-referers",
+  "whitelist-source-range",
+  "denylist-source-range",
+];
+
+/** What may still change an answer that the objects alone cannot settle. */
+export function caveatsOf(
+  settings: NginxSettings,
+  { owner }: Location,
+  { outcome, upstream }: Answer,
+): string[] {
+  const caveats = settings.customisation
+    ? [
+        `The controller uses ${settings.customisation}, which we do not run and which can change any answer.`,
+      ]
+    : [];
+  if (owner?.values.has("configuration-snippet"))
+    caveats.push(`We did not run the configuration-snippet of ${describe(owner.ingress)}.`);
+  if (outcome !== "proxy") return caveats;
+
+  const gates = [
+    ...GATE_ANNOTATIONS.filter((name) => owner?.values.has(name)),
+    ...GATE_SETTINGS.filter((key) => settings.config[key]),
+    ...(isOn(owner, "enable-modsecurity") ||
+    (settings.config["enable-modsecurity"] && configFlag(settings, "enable-modsecurity", true))
+      ? ["enable-modsecurity"]
+      : []),
+  ];
+  if (gates.length > 0)
+    caveats.push(
+      `Whether the request gets through depends on the caller: ${listOf(unique(gates))}.`,
+    );
+  if (isOn(owner, "enable-cors"))
+    caveats.push("enable-cors answers OPTIONS requests itself, with 204.");
+  if (owner?.values.has("custom-http-errors") || settings.config["custom-http-errors"])
+    caveats.push("custom-http-errors may replace an error reply of the backend.");
+  if (!upstream?.startsWith("/"))
+    caveats.push("The rewritten path has no leading slash, so most backends refuse the request.");
+  return caveats;
+}
+
+const firstBreakage = defineControllerQuery(
+  "nginx-breakage",
+  () => "",
+  (snapshot: Snapshot, controller: NginxController): Breakage | undefined => {
+    for (const host of unique(listAll(snapshot, "Ingress").items.flatMap(hostsOf))) {
+      const breakage = serverOf(snapshot, controller, host)?.breakages[0];
+      if (breakage) return breakage;
+    }
+    return undefined;
+  },
+);
+
+/** One bad location stops the reloads of every host. */
+export function reloadCaveats(
+  snapshot: Snapshot,
+  controller: NginxController,
+  server: Server,
+): string[] {
+  const breakage = server.breakages.length === 0 ? firstBreakage(snapshot, controller) : undefined;
+  return breakage
+    ? [
+        `The controller cannot reload, because ${breakage.reason}. Changes made since then are not live.`,
+      ]
+    : [];
+}
+
+export function losersOf(
+  snapshot: Snapshot,
+  controller: NginxController,
+  server: Server,
+  request: Request,
+  path: string,
+  winner: Rule | undefined,
+): Loser[] {
+  const matching = new Set(
+    server.locations.flatMap((location) =>
+      location.rule && locationMatches(server, location, path) ? [ruleKey(location.rule)] : [],
+    ),
+  );
+  const losers: Loser[] = [];
+  for (const host of unique([server.host, wildcardOf(request.host) ?? "", ""])) {
+    for (const ingress of ingressesOnHost(snapshot, host).items) {
+      if (!isClaimedBy(snapshot, controller, ingress)) continue;
+      for (const rule of rulesOf(ingress).filter(
+        (candidate) => candidate.host === host && !sameRule(candidate, winner),
+      )) {
+        const { reason } = readNginx(snapshot, controller, ingress, rule);
+        if (host !== server.host)
+          losers.push({
+            rule,
+            reason: `Rules for ${server.host} exist, and nginx never falls back to a wildcard or hostless rule.`,
+          });
+        else if (reason) losers.push({ rule, reason });
+        else if (!matching.has(ruleKey(rule)))
+          losers.push({ rule, reason: `It does not match ${fromBytes(path)}.` });
+        else
+          losers.unshift({
+            rule,
+            reason: server.regexCause
+              ? "It matches, but longer patterns are tried first."
+              : "It matches, but an exact or longer path wins.",
+          });
+      }
+    }
+  }
+  return uniqueBy(losers, ({ rule }) => ruleKey(rule));
+}

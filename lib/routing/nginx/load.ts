@@ -1,0 +1,189 @@
+import { hasChange } from "@/lib/shared/version";
+import type { Ingress } from "@/lib/snapshot/objects";
+import { nameOf, namespaceOf } from "@/lib/snapshot/refs";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { isClaimedBy } from "../claims";
+import { defineControllerQuery } from "../controller-query";
+import { parseBool } from "../flags";
+import { byAge, rulesOf } from "../rules";
+import type { Rule } from "../types";
+import { ANNOTATIONS } from "./annotation-table";
+import { configFlag, RISK_LEVELS, type NginxController, type NginxSettings } from "./settings";
+
+export interface Rejection {
+  cause: "risk" | "value" | "word" | "catch-all" | "reference";
+  /** The full key of the annotation at fault. */
+  annotation?: string;
+  reason: string;
+}
+
+/** An Ingress as one controller has read it. */
+export interface Loaded {
+  ingress: Ingress;
+  /** The annotations that take effect, by short name. */
+  values: ReadonlyMap<string, string>;
+  /** The controller ignores the whole Ingress. */
+  dropped?: Rejection;
+  /** Its locations answer 503. */
+  denied?: Rejection;
+  /** Its client-certificate Secret is unusable, so the whole host answers 403. */
+  forbidden?: Rejection;
+}
+
+const INSPECTED =
+  /_by_lua|\/var\/run\/secrets|\/etc\/(passwd|shadow|group|nginx|ingress-controller)/;
+const NO_VALUES: ReadonlyMap<string, string> = new Map();
+
+/** Annotations under the controller's prefix, as [short name, value]. */
+export function prefixedAnnotations(
+  { prefix }: NginxSettings,
+  ingress: Ingress,
+): [string, string][] {
+  return Object.entries(ingress.metadata.annotations ?? {})
+    .filter(([key]) => key.startsWith(`${prefix}/`))
+    .map(([key, value]) => [key.slice(prefix.length + 1), value]);
+}
+
+export function readIngress(snapshot: Snapshot, settings: NginxSettings, ingress: Ingress): Loaded {
+  const written = prefixedAnnotations(settings, ingress);
+  const loaded: Loaded = { ingress, values: NO_VALUES, dropped: refusedSpec(settings, ingress) };
+  if (written.length === 0) return loaded;
+
+  const values = new Map<string, string>();
+  const blocked = (settings.config["annotation-value-word-blocklist"] ?? "")
+    .split(",")
+    .map((word) => word.trim())
+    .filter(Boolean);
+  for (const [name, value] of written) {
+    const annotation = `${settings.prefix}/${name}`;
+    const word = blocked.find((candidate) => value.includes(candidate));
+    if (word)
+      loaded.dropped ??= {
+        cause: "word",
+        annotation,
+        reason: `${name} holds the blocklisted word "${word}"`,
+      };
+
+    const info = ANNOTATIONS.get(name);
+    if (!info) continue;
+    if (RISK_LEVELS.indexOf(info.risk) > RISK_LEVELS.indexOf(settings.riskLevel)) {
+      loaded.dropped ??= {
+        cause: "risk",
+        annotation,
+        reason: `${name} has risk ${info.risk}, above the controller's annotations-risk-level of ${settings.riskLevel}`,
+      };
+    }
+    if (value.trim() === "" || (name.endsWith("-snippet") && !settings.allowsSnippets)) continue;
+    if (info.accepts(value) || !(settings.validatesAnnotations || info.converted)) {
+      values.set(name, value.trim());
+      continue;
+    }
+    const rejection: Rejection = {
+      cause: "value",
+      annotation,
+      reason: `${name} must be ${info.expected}`,
+    };
+    if (info.fatal && settings.validatesAnnotations) loaded.dropped ??= rejection;
+    else if (name.endsWith("-source-range")) loaded.denied ??= rejection;
+  }
+  loaded.values = values;
+  checkReferences(snapshot, settings, loaded);
+  return loaded;
+}
+
+function refusedSpec(settings: NginxSettings, ingress: Ingress): Rejection | undefined {
+  if (settings.disablesCatchAll && ingress.spec?.defaultBackend) {
+    return {
+      cause: "catch-all",
+      reason: "it has a defaultBackend and the controller runs with --disable-catch-all",
+    };
+  }
+  const tls = (ingress.spec?.tls ?? []).flatMap(({ hosts = [], secretName = "" }) => [
+    ...hosts,
+    secretName,
+  ]);
+  const text = [...rulesOf(ingress).flatMap(({ host, path }) => [host, path]), ...tls].find(
+    (candidate) =>
+      INSPECTED.test(candidate) ||
+      /alias|root/.test(candidate.slice(0, Math.max(candidate.lastIndexOf(";"), 0))),
+  );
+  return text === undefined
+    ? undefined
+    : { cause: "word", reason: `${text} looks like an attempt to inject nginx configuration` };
+}
+
+function checkReferences(snapshot: Snapshot, settings: NginxSettings, loaded: Loaded): void {
+  const own = namespaceOf(loaded.ingress);
+  const rejection = (name: string, problem: string): Rejection => ({
+    cause: "reference",
+    annotation: `${settings.prefix}/${name}`,
+    reason: `${name} ${problem}`,
+  });
+  const broken = (
+    name: string,
+    kind: "Secret" | "ConfigMap",
+    needsNamespace: boolean,
+  ): Rejection | undefined => {
+    const value = loaded.values.get(name);
+    if (value === undefined) return undefined;
+    if (needsNamespace && !value.includes("/"))
+      return rejection(name, `must be written as ${own}/${value}`);
+    const [namespace = own, target = ""] = value.includes("/") ? value.split("/") : [own, value];
+    if (kind === "Secret" && namespace !== own && !settings.allowsCrossNamespace) {
+      return rejection(
+        name,
+        `names a Secret in namespace ${namespace}, and allow-cross-namespace-resources is off`,
+      );
+    }
+    return snapshot.get(kind, namespace, target).state === "absent"
+      ? rejection(name, `names ${kind} ${namespace}/${target}, which does not exist`)
+      : undefined;
+  };
+
+  const authUrl = loaded.values.get("auth-url");
+  if (authUrl && !/^[^:/]+:\/\/[^/]/.test(authUrl))
+    loaded.denied ??= { ...rejection("auth-url", "needs a scheme and a host"), cause: "value" };
+  if (loaded.values.has("auth-type")) loaded.denied ??= broken("auth-secret", "Secret", false);
+  loaded.denied ??=
+    broken("proxy-ssl-secret", "Secret", true) ?? broken("custom-headers", "ConfigMap", true);
+  loaded.forbidden = broken("auth-tls-secret", "Secret", true);
+}
+
+export const loadIngress = defineControllerQuery(
+  "nginx-load",
+  nameOf,
+  (snapshot: Snapshot, { settings }: NginxController, ingress: Ingress) => {
+    snapshot.get("Ingress", namespaceOf(ingress), ingress.metadata.name);
+    return readIngress(snapshot, settings, ingress);
+  },
+);
+
+/** Those that the controller claims and keeps, in the order that it processes them. */
+export function loadAll(
+  snapshot: Snapshot,
+  controller: NginxController,
+  ingresses: readonly Ingress[],
+): Loaded[] {
+  return ingresses
+    .filter((ingress) => isClaimedBy(snapshot, controller, ingress))
+    .sort(byAge)
+    .map((ingress) => loadIngress(snapshot, controller, ingress))
+    .filter(({ dropped }) => !dropped);
+}
+
+export function isOn(loaded: Loaded | undefined, name: string): boolean {
+  return parseBool(loaded?.values.get(name)) ?? false;
+}
+
+/** For annotations whose default is the ConfigMap key of the same name. */
+export function isOnOrDefault(settings: NginxSettings, loaded: Loaded, name: string): boolean {
+  return parseBool(loaded.values.get(name)) ?? configFlag(settings, name, name === "ssl-redirect");
+}
+
+/** Whether the controller's admission webhook, if it is called, refuses this path. */
+export function failsStrictValidation(settings: NginxSettings, rule: Rule): boolean {
+  if (!settings.strictPaths || rule.pathType === "ImplementationSpecific" || rule.path === "")
+    return false;
+  const allowsDot = hasChange(settings.version, ["1.12.6", "1.13.2"]);
+  return !(allowsDot ? /^\/[\w./-]*$/ : /^\/[\w/-]*$/).test(rule.path);
+}

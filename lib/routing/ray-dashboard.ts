@@ -1,0 +1,20 @@
+import { present, type Snapshot } from "@/lib/snapshot/snapshot";
+import { findPort } from "./backends";
+import type { Backend } from "./types";
+
+export const RAY_DASHBOARD_PORT = 8265;
+
+/** Whether a backend is the dashboard port of a Ray head Service, and not its Serve port. */
+export function isRayDashboard(snapshot: Snapshot, backend: Backend | undefined): boolean {
+  if (!backend) return false;
+  const service = present(snapshot.get("Service", backend.namespace, backend.name));
+  if (
+    service?.spec?.selector?.["ray.io/node-type"] !== "head" &&
+    !backend.name.endsWith("-head-svc")
+  )
+    return false;
+  const port = service && findPort(service, backend.port);
+  return [backend.port, port?.name, port?.port].some(
+    (known) => known === "dashboard" || known === RAY_DASHBOARD_PORT,
+  );
+}

@@ -1,0 +1,92 @@
+import { UserError } from "@/lib/shared/errors";
+import { shellCommand } from "@/lib/shared/text";
+import { percentEncode, toBytes } from "./bytes";
+import type { Request } from "./types";
+
+/** nginx refuses a longer request line by default. */
+const MAX_URL_LENGTH = 8_000;
+const MAX_HEADERS = 100;
+
+const URL_PARTS = /^(?:([a-z][a-z0-9+.-]*):\/\/)?([^/?#]*)([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/is;
+const AUTHORITY = /^([\w.-]+|\[[0-9a-f:.]+\])(?::(\d{1,5}))?$/i;
+
+/** Splits a URL by hand, because `URL` would clean the very `..` and escapes that are being traced. */
+export function parseRequest(url: string, headers: Record<string, string> = {}): Request {
+  const refuse = (problem: string): UserError =>
+    new UserError("bad-request", `Cannot trace this URL: ${problem}.`);
+  if (url.length > MAX_URL_LENGTH) throw refuse(`it is longer than ${MAX_URL_LENGTH} characters`);
+
+  const [, written = "http", rawAuthority = "", path = "", query, fragment] =
+    URL_PARTS.exec(url.trim()) ?? [];
+  const scheme = written.toLowerCase();
+  if (scheme !== "http" && scheme !== "https") throw refuse(`${scheme} is not http or https`);
+  if (rawAuthority.includes("@")) throw refuse("it holds a user name or password; remove them");
+  if (!rawAuthority) throw refuse("it has no host; write it like https://shop.example.com/cart");
+
+  const lowered = Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]),
+  );
+  const authority = lowered.host ?? asciiAuthority(rawAuthority, scheme);
+  const host = AUTHORITY.exec(authority)?.[1];
+  if (!host) throw refuse(`${JSON.stringify(authority)} is not a host name`);
+  return {
+    url,
+    scheme,
+    authority,
+    host: host.toLowerCase().replace(/\.$/, ""),
+    path: asSent(path) || "/",
+    query: query === undefined ? undefined : asSent(query),
+    fragment,
+    headers: lowered,
+  };
+}
+
+/** Clients send an international name as punycode, and leave out the scheme's own port. */
+function asciiAuthority(authority: string, scheme: string): string {
+  const candidate = `${scheme}://${authority}`;
+  if (/[^\0-\x7f]/.test(authority) && URL.canParse(candidate)) return new URL(candidate).host;
+  return authority.replace(scheme === "http" ? /:80$/ : /:443$/, "");
+}
+
+function asSent(text: string): string {
+  return percentEncode(toBytes(text), /[^!-~]/g);
+}
+
+export function parseHeaders(lines: readonly string[]): Record<string, string> {
+  if (lines.length > MAX_HEADERS)
+    throw new UserError("bad-request", `A trace takes at most ${MAX_HEADERS} headers.`);
+  const headers = new Map<string, string>();
+  for (const [position, line] of lines.entries()) {
+    const [, name, value = ""] = /^([\w!#$%&'*+.^`|~-]+):([^\r\n\0]*)$/.exec(line.trim()) ?? [];
+    // The line is not quoted back, because it may hold a credential.
+    if (!name)
+      throw new UserError(
+        "bad-request",
+        `Header ${position + 1} is not of the form 'Name: value'.`,
+      );
+    const key = name.toLowerCase();
+    const earlier = headers.get(key);
+    headers.set(
+      key,
+      earlier === undefined
+        ? value.trim()
+        : `${earlier}${key === "cookie" ? ";" : ","} ${value.trim()}`,
+    );
+  }
+  return Object.fromEntries(headers);
+}
+
+export function withQuery(path: string, query: string | undefined): string {
+  return query === undefined ? path : `${path}?${query}`;
+}
+
+/** With `address`, curl goes straight to the controller, whatever DNS says. */
+export function curlCommand(request: Request, address?: string): string {
+  const target = `${request.scheme}://${request.authority}${withQuery(request.path, request.query)}`;
+  const headers = Object.entries(request.headers)
+    .filter(([name]) => name !== "host")
+    .flatMap(([name, value]) => ["-H", value === "" ? `${name};` : `${name}: ${value}`]);
+  const peer = address?.includes(":") ? `[${address}]` : address;
+  const connect = peer && peer !== request.host ? ["--connect-to", `::${peer}:`] : [];
+  return shellCommand(["curl", "-i", "--path-as-is", "--globoff", ...connect, ...headers, target]);
+}

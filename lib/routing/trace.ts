@@ -1,0 +1,283 @@
+import { uniqueBy } from "@/lib/shared/collections";
+import { isUserError } from "@/lib/shared/errors";
+import { listOf } from "@/lib/shared/text";
+import type { Ingress } from "@/lib/snapshot/objects";
+import { addressesOf } from "@/lib/snapshot/services";
+import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { readinessOf } from "@/lib/snapshot/workloads";
+import { entranceOf } from "./addresses";
+import { answer, unknownAnswer } from "./answers";
+import { claimsOf } from "./claims";
+import { runningControllers, workloadOf } from "./controllers";
+import { answerOf } from "./models";
+import { parseRequest } from "./request";
+import { aliasingIngresses, hostsOf, ingressesOnHost, rulesOf, wildcardOf } from "./rules";
+import type { Answer, Controller, Loser, Request, Step, Trace, TraceOptions } from "./types";
+
+const MAX_REDIRECTS = 10;
+const MAX_LOSERS = 50;
+
+export interface FullTraceOptions extends TraceOptions {
+  /** Follow redirects for as long as they stay on hosts that the cluster names. */
+  follow?: boolean;
+  /** Ask this controller alone. */
+  controller?: Controller;
+  /** Leave out the address and controller hops, when only the answer matters. */
+  brief?: boolean;
+}
+
+export function trace(snapshot: Snapshot, request: Request, options: FullTraceOptions = {}): Trace {
+  const first = traceOnce(snapshot, request, options);
+  if (!options.follow || first.outcome !== "redirect") return first;
+
+  const redirects: Trace[] = [];
+  const visited = new Set([identityOf(request)]);
+  let [from, last] = [request, first];
+  while (redirects.length < MAX_REDIRECTS) {
+    const next = nextRequest(snapshot, from, last);
+    if (!next) return { ...first, redirects };
+    if (visited.has(identityOf(next))) break;
+    visited.add(identityOf(next));
+    [from, last] = [next, traceOnce(snapshot, next, options)];
+    redirects.push(last);
+  }
+  return last.outcome === "redirect"
+    ? { ...first, redirects, loop: true }
+    : { ...first, redirects };
+}
+
+function identityOf({ scheme, host, path, query }: Request): string {
+  return `${scheme}://${host}${path}?${query ?? ""}`;
+}
+
+function nextRequest(
+  snapshot: Snapshot,
+  from: Request,
+  { outcome, location }: Trace,
+): Request | undefined {
+  if (outcome !== "redirect" || !location) return undefined;
+  const url = /^https?:\/\//i.test(location)
+    ? location
+    : location.startsWith("/")
+      ? `${from.scheme}://${from.authority}${location}`
+      : "";
+  const { host: _overridden, ...headers } = from.headers;
+  try {
+    const next = parseRequest(url, headers);
+    return next.host === from.host || ingressesNaming(snapshot, next.host).length > 0
+      ? next
+      : undefined;
+  } catch (error) {
+    // A location that no client could follow ends the chain.
+    if (isUserError(error)) return undefined;
+    throw error;
+  }
+}
+
+function ingressesNaming(snapshot: Snapshot, host: string): readonly Ingress[] {
+  const wildcard = wildcardOf(host);
+  const named = ingressesOnHost(snapshot, host).items;
+  return named.length > 0 || !wildcard ? named : ingressesOnHost(snapshot, wildcard).items;
+}
+
+const controllersOnHost = defineQuery(
+  "controllers-on-host",
+  (host: string | undefined) => host ?? "(aliases)",
+  (snapshot: Snapshot, host: string | undefined): Controller[] => {
+    const { items } =
+      host === undefined ? aliasingIngresses(snapshot) : ingressesOnHost(snapshot, host);
+    return uniqueBy(
+      items.flatMap((ingress) => claimsOf(snapshot, ingress).controllers),
+      ({ id }) => id,
+    );
+  },
+);
+
+/** Those that name the host come first, so that their answer beats another's catch-all. */
+function controllersFor(
+  snapshot: Snapshot,
+  host: string,
+): { serving: Controller[]; naming: Set<string> } {
+  const named = [host, wildcardOf(host)].flatMap((name) =>
+    name ? controllersOnHost(snapshot, name) : [],
+  );
+  const rest = [
+    ...controllersOnHost(snapshot, ""),
+    ...runningControllers(snapshot).items,
+    ...controllersOnHost(snapshot, undefined),
+  ];
+  return {
+    serving: uniqueBy([...named, ...rest], ({ id }) => id),
+    naming: new Set(named.map(({ id }) => id)),
+  };
+}
+
+function traceOnce(snapshot: Snapshot, request: Request, options: FullTraceOptions): Trace {
+  const { serving, naming } = options.controller
+    ? { serving: [options.controller], naming: new Set<string>() }
+    : controllersFor(snapshot, request.host);
+  const answers = serving.map((controller) => ({
+    controller,
+    result: answerOf(snapshot, controller, request, options),
+  }));
+  const answered = answers.filter(({ result }) => result.outcome !== "not-found");
+  const best =
+    answered.find(({ result }) => result.rule && !result.rule.isDefault) ??
+    answered[0] ??
+    answers[0];
+  const present = ({ controller, result }: (typeof answers)[number]): Trace =>
+    presented(snapshot, controller, request, result, options);
+
+  const top: Trace = best ? present(best) : { url: request.url, ...nobodyAnswers(request) };
+  const others = answers.filter(
+    (other) => other !== best && (naming.has(other.controller.id) || answered.includes(other)),
+  );
+  if (others.length > 0) top.others = others.map(present);
+  if (answered.length > 1) {
+    top.caveats = [
+      ...top.caveats,
+      `${listOf(answered.map(({ controller }) => controller.name))} all answer this URL; DNS decides which one a client reaches.`,
+    ];
+  }
+  if (options.explain)
+    top.losers = [...unclaimedRules(snapshot, request.host), ...top.losers].slice(0, MAX_LOSERS);
+  return top.outcome === "not-found" ? withBlindSpots(snapshot, request, top) : top;
+}
+
+function nobodyAnswers({ host }: Request): Answer {
+  return answer("not-found", [
+    {
+      hop: "controller",
+      state: "broken",
+      label: "No controller",
+      text: `No controller takes an Ingress for ${host}.`,
+    },
+  ]);
+}
+
+function unclaimedRules(snapshot: Snapshot, host: string): Loser[] {
+  return ingressesNaming(snapshot, host)
+    .filter((ingress) => claimsOf(snapshot, ingress).controllers.length === 0)
+    .flatMap((ingress) =>
+      rulesOf(ingress).filter((rule) => rule.host === host || rule.host === wildcardOf(host)),
+    )
+    .map((rule) => ({ rule, reason: "No controller takes this Ingress." }));
+}
+
+/** Unseen is not missing: a 404 is only claimed for a host whose rules we did see. */
+function withBlindSpots(snapshot: Snapshot, request: Request, top: Trace): Trace {
+  const naming = ingressesNaming(snapshot, request.host);
+  const hostless = ingressesOnHost(snapshot, "");
+  const unknown = (reason: string): Trace => ({
+    url: top.url,
+    controller: top.controller,
+    ...unknownAnswer("rule", reason),
+    losers: top.losers,
+  });
+
+  for (const ingress of [...naming, ...hostless.items]) {
+    const { controllers, unseen } = claimsOf(snapshot, ingress);
+    if (controllers.length === 0 && unseen)
+      return unknown(
+        `We cannot tell which controller takes Ingress ${ingress.metadata.name}: ${unseen}`,
+      );
+  }
+  const { unseen } = ingressesOnHost(snapshot, request.host);
+  if (!unseen) return top;
+  if (naming.length === 0 && !hostless.items.some((ingress) => hostsOf(ingress).includes(""))) {
+    return unknown(`No Ingress in sight names ${request.host}, but others may exist: ${unseen}`);
+  }
+  return { ...top, caveats: [...top.caveats, `Another Ingress may serve this URL: ${unseen}`] };
+}
+
+function presented(
+  snapshot: Snapshot,
+  controller: Controller,
+  request: Request,
+  result: Answer,
+  { brief }: FullTraceOptions,
+): Trace {
+  const traced: Trace = { url: request.url, ...result, controller: controller.name };
+  if (brief) return traced;
+  const source = result.rule && objectAt(snapshot, result.rule.source);
+  const { step, address } = entranceOf(
+    snapshot,
+    controller,
+    source?.kind === "Ingress" ? addressesOf(source) : [],
+  );
+  const fragment =
+    request.fragment === undefined
+      ? []
+      : [`The fragment #${request.fragment} stays in the browser and is never sent.`];
+  return {
+    ...traced,
+    address,
+    steps: [step, controllerStep(snapshot, controller), ...result.steps],
+    caveats: [...controller.assumptions, ...result.caveats, ...fragment],
+  };
+}
+
+function controllerStep(snapshot: Snapshot, controller: Controller): Step {
+  const workload = workloadOf(snapshot, controller);
+  const readiness = workload && readinessOf(workload);
+  const step = {
+    hop: "controller",
+    label: controller.name.replace(/ \(.*\/.*\)$/, ""),
+    object: controller.workload,
+  } as const;
+  if (!readiness)
+    return {
+      ...step,
+      state: "unknown",
+      text: `${controller.name}: we cannot see whether it runs.`,
+    };
+  if (readiness.ready === 0)
+    return {
+      ...step,
+      state: "broken",
+      text: `${controller.name} has no ready pod. The rest shows what it would do.`,
+    };
+  return {
+    ...step,
+    state: "ok",
+    text: `${controller.name}: ${readiness.ready} of ${readiness.wanted} pods ready.`,
+  };
+}
+
+/** Whether a client, or the backend, could tell the two apart. */
+export function sameAnswer(a: Answer, b: Answer): boolean {
+  const visible = ({ outcome, service, upstream, status, location, candidates }: Answer): string =>
+    JSON.stringify([
+      outcome,
+      service,
+      upstream,
+      outcome === "not-found" ? 404 : status,
+      location,
+      candidates,
+    ]);
+  return visible(a) === visible(b);
+}
+
+export function describeAnswer({
+  outcome,
+  service,
+  upstream,
+  status,
+  location,
+  candidates,
+}: Answer): string {
+  switch (outcome) {
+    case "proxy":
+      return `${candidates?.map((candidate) => `${candidate.service} (${candidate.share})`).join(" or ") ?? service} ${upstream}`;
+    case "redirect":
+      return `${status} to ${location}`;
+    case "not-found":
+      return status ? "404 not found" : "no controller";
+    case "unavailable":
+      return `${status ? `${status} ` : ""}unavailable${service ? ` (${service})` : ""}`;
+    case "error":
+      return `${status} from the controller`;
+    case "unknown":
+      return "unknown";
+  }
+}
