@@ -41,6 +41,8 @@ export interface Finding {
   command?: string;
   /** No object created later could cure it, so an enforcing webhook may deny the change. */
   incurable?: true;
+  /** It passes by itself if all goes well, so a change is never said to introduce it. */
+  awaited?: true;
   /** Why it is hidden: the annotation or the flag. */
   silenced?: string;
   source?: { file: string; line: number };

@@ -1,0 +1,65 @@
+import type { Plan } from "@/lib/owners/edits";
+import type { Kind } from "@/lib/snapshot/kinds";
+import type { ObjectOf } from "@/lib/snapshot/objects";
+import type { FieldPath, ObjectRef } from "@/lib/snapshot/refs";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+import type { CheckInfo, Evidence, Severity } from "./types";
+
+export interface FixDraft {
+  /** Lower case. With the finding's id it makes the fix's id. */
+  slug: string;
+  title: string;
+  /** Undefined, or without changes, when the fix cannot be made: it is then not offered. */
+  plan: Plan | undefined;
+  /** Withdrawn if the plan has a caveat, or if trying the fix turns up a new fault. */
+  safe?: boolean;
+  consequence?: string;
+}
+
+export interface Fault {
+  type: "fault";
+  /** Tells apart several faults of one check on one object. Part of the finding's id. */
+  key?: string;
+  /** The check's own by default. */
+  severity?: Severity;
+  /** The subject's field to mark. */
+  at?: FieldPath;
+  summary: string;
+  detail: string;
+  /** More objects and fields to show. They count as related. */
+  evidence?: Evidence[];
+  related?: ObjectRef[];
+  urls?: string[];
+  fixes?: FixDraft[];
+  command?: string;
+  incurable?: boolean;
+  awaited?: boolean;
+  /** Keys from `causes.ts`. A fault that is a symptom of what another explains is folded into it. */
+  explains?: string[];
+  symptomOf?: string[];
+}
+
+export interface Gap {
+  type: "gap";
+  reason: string;
+}
+
+export interface Check<K extends Kind = Kind> extends CheckInfo {
+  subjects: readonly K[];
+  /** Also judges the Ingresses that an operator would generate, and blames their owner. */
+  judgesPlanned?: true;
+  run(context: { snapshot: Snapshot; object: ObjectOf<K> }): Iterable<Fault | Gap>;
+}
+
+export function defineCheck<K extends Kind>(check: Check<K>): Check<K> {
+  return check;
+}
+
+export function fault(draft: Omit<Fault, "type">): Fault {
+  return { type: "fault", ...draft };
+}
+
+/** `what` names the thing that could not be seen; `reason` comes from the lookup. */
+export function notChecked(what: string, reason: string): Gap {
+  return { type: "gap", reason: `${what}: ${reason}` };
+}

@@ -1,0 +1,3 @@
+import type { Check } from "./define";
+
+export const CHECKS: readonly Check[] = [];

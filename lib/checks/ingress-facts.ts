@@ -1,0 +1,101 @@
+import { unique } from "@/lib/shared/collections";
+import { DASHBOARD_WARNING } from "@/lib/owners/kuberay";
+import { claimsOf, claimsOfUnstored, isClaimedBy, type Claims } from "@/lib/routing/claims";
+import { isNginx } from "@/lib/routing/controllers";
+import { exampleUrl } from "@/lib/routing/examples";
+import { loadIngress, readIngress, type Loaded } from "@/lib/routing/nginx/load";
+import type { NginxController } from "@/lib/routing/nginx/settings";
+import { isRayDashboard } from "@/lib/routing/ray-dashboard";
+import { allRulesOf } from "@/lib/routing/rules";
+import type { Backend, Controller, Rule } from "@/lib/routing/types";
+import type { Edit } from "@/lib/snapshot/changes";
+import type { Ingress } from "@/lib/snapshot/objects";
+import { annotationPath, namespaceOf } from "@/lib/snapshot/refs";
+import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+
+const MOST_URLS = 5;
+
+function isInSnapshot(snapshot: Snapshot, ingress: Ingress): boolean {
+  return (
+    !ingress.notes?.predicted ||
+    snapshot.get("Ingress", namespaceOf(ingress), ingress.metadata.name).state === "present"
+  );
+}
+
+/** Works for a planned Ingress too, which is not in the snapshot and so is not cached. */
+export function claimsFor(snapshot: Snapshot, ingress: Ingress): Claims {
+  return isInSnapshot(snapshot, ingress)
+    ? claimsOf(snapshot, ingress)
+    : claimsOfUnstored(snapshot, ingress);
+}
+
+export interface NginxView {
+  controller: NginxController;
+  loaded: Loaded;
+}
+
+/** How ingress-nginx reads the Ingress, if it takes it. With two instances, the first speaks. */
+export function nginxViewOf(snapshot: Snapshot, ingress: Ingress): NginxView | undefined {
+  const controller = claimsFor(snapshot, ingress).controllers.find(isNginx);
+  if (!controller) return undefined;
+  const loaded = isInSnapshot(snapshot, ingress)
+    ? loadIngress(snapshot, controller, ingress)
+    : readIngress(snapshot, controller.settings, ingress);
+  return { controller, loaded };
+}
+
+export function nginxKey({ controller }: NginxView, name: string): string {
+  return `${controller.settings.prefix}/${name}`;
+}
+
+export function setAnnotation(key: string, value: string | undefined): Edit {
+  return { path: annotationPath(key), value };
+}
+
+export function setRuleField(rule: Rule, field: "path" | "pathType", value: string): Edit {
+  return { path: [...rule.field, field], value };
+}
+
+export function urlsOf(snapshot: Snapshot, rules: readonly Rule[]): string[] {
+  return unique(rules.slice(0, MOST_URLS).map((rule) => exampleUrl(snapshot, rule)));
+}
+
+export function ingressUrls(snapshot: Snapshot, ingresses: readonly Ingress[]): string[] {
+  return urlsOf(snapshot, ingresses.slice(0, MOST_URLS).flatMap(allRulesOf));
+}
+
+export type BackendRule = Rule & { backend: Backend };
+
+/** The rules that need their Service. Under an ingress-nginx redirect, none does. */
+export function backendRulesOf(snapshot: Snapshot, ingress: Ingress): BackendRule[] {
+  const values = nginxViewOf(snapshot, ingress)?.loaded.values;
+  if (
+    values?.has("permanent-redirect") ||
+    values?.has("temporal-redirect") ||
+    /^https?:\/\//.test(values?.get("rewrite-target") ?? "")
+  )
+    return [];
+  // A snippet that always returns needs no backend either, and we do not run snippets.
+  if (
+    /(^|[;\n])\s*(return|proxy_pass)\b/.test(
+      `${values?.get("configuration-snippet") ?? ""};${values?.get("server-snippet") ?? ""}`,
+    )
+  )
+    return [];
+  return allRulesOf(ingress).filter((rule): rule is BackendRule => rule.backend !== undefined);
+}
+
+/** Reads every Ingress, so call it only once a fault is found. */
+export function ingressesClaimedBy(snapshot: Snapshot, controller: Controller): Ingress[] {
+  return listAll(snapshot, "Ingress").items.filter((ingress) =>
+    isClaimedBy(snapshot, controller, ingress),
+  );
+}
+
+/** The warning that goes with any fix that makes this Ingress answer. */
+export function exposureOf(snapshot: Snapshot, ingress: Ingress): string | undefined {
+  if (allRulesOf(ingress).some(({ backend }) => isRayDashboard(snapshot, backend)))
+    return DASHBOARD_WARNING;
+  const isArgo = ingress.metadata.ownerReferences?.some(({ kind }) => kind === "ArgoCD");
+  return isArgo ? "Argo CD becomes reachable by anyone who can reach the controller." : undefined;
+}

@@ -1,0 +1,97 @@
+import { unique } from "@/lib/shared/collections";
+import { exampleUrl, exampleUrls } from "@/lib/routing/examples";
+import { parseRequest } from "@/lib/routing/request";
+import { allRulesOf, hostsOf, ingressesOnHost } from "@/lib/routing/rules";
+import { sameAnswer, trace } from "@/lib/routing/trace";
+import type { RouteChange } from "@/lib/routing/types";
+import type { Ingress } from "@/lib/snapshot/objects";
+import { nameOf, namespaceOf } from "@/lib/snapshot/refs";
+import { defineQuery, listAll, present, type Snapshot } from "@/lib/snapshot/snapshot";
+import { diagnose } from "./diagnose";
+import type { Comparison } from "./types";
+
+export function compareSnapshots(before: Snapshot, after: Snapshot): Comparison {
+  // The earlier snapshot goes first throughout, so that an overlay finds its values to reuse.
+  const [was, is] = [diagnose(before), diagnose(after)];
+  return {
+    routeChanges: changedRoutes(before, after),
+    resolves: was.findings.filter(({ id }) => !is.faultIds.has(id)).map(({ id }) => id),
+    introduces: is.findings.filter(
+      ({ id, awaited, silenced }) => !was.faultIds.has(id) && !awaited && !silenced,
+    ),
+  };
+}
+
+/**
+ * Reads whatever decides an Ingress's answers. The value is only a token: an overlay that hands
+ * back the same one has changed none of it.
+ */
+const routingToken = defineQuery(
+  "routing-token",
+  nameOf,
+  (snapshot: Snapshot, given: Ingress): object => {
+    const ingress = present(snapshot.get("Ingress", namespaceOf(given), given.metadata.name));
+    for (const rule of ingress ? allRulesOf(ingress) : []) {
+      const url = exampleUrl(snapshot, rule);
+      // Over HTTPS, because a redirect would stop the trace before it read the backend.
+      for (const probe of [url, `${url.replace(/\/$/, "")}x`])
+        trace(snapshot, parseRequest(probe.replace(/^http:/, "https:")), { brief: true });
+      if (url.startsWith("http:")) trace(snapshot, parseRequest(url), { brief: true });
+    }
+    return {};
+  },
+);
+
+function affectedHosts(before: Snapshot, after: Snapshot): string[] {
+  const tokens = new Map(
+    listAll(before, "Ingress").items.map((ingress) => [
+      nameOf(ingress),
+      { ingress, token: routingToken(before, ingress) },
+    ]),
+  );
+  const affected: Ingress[] = [];
+  for (const ingress of listAll(after, "Ingress").items) {
+    const earlier = tokens.get(nameOf(ingress));
+    if (earlier?.token === routingToken(after, ingress)) tokens.delete(nameOf(ingress));
+    else affected.push(ingress);
+  }
+  for (const { ingress } of tokens.values()) affected.push(ingress);
+  return unique(
+    affected.flatMap((ingress) => (ingress.spec?.rules?.length ? hostsOf(ingress) : [""])),
+  );
+}
+
+/** The blast radius: every example URL, of any Ingress on an affected host, whose answer changes. */
+function changedRoutes(before: Snapshot, after: Snapshot): RouteChange[] {
+  const hosts = affectedHosts(before, after);
+  const ingresses = unique(
+    [after, before].flatMap((snapshot) =>
+      hosts.flatMap((host) => ingressesOnHost(snapshot, host).items),
+    ),
+  );
+  const urls = new Set<string>();
+  for (const ingress of ingresses) {
+    // One origin for both versions of a rule, so that gaining an address does not double the list.
+    const home =
+      after.get("Ingress", namespaceOf(ingress), ingress.metadata.name).state === "present"
+        ? after
+        : before;
+    for (const rule of allRulesOf(ingress)) {
+      for (const { url } of exampleUrls(home, rule)) urls.add(url);
+      urls.add(exampleUrl(home, rule).replace(/^https:/, "http:"));
+    }
+  }
+
+  const earlier = [...urls]
+    .map((url) => parseRequest(url))
+    .map((request) => ({ request, answer: trace(before, request, { brief: true }) }));
+  const changed = earlier.filter(
+    ({ request, answer }) => !sameAnswer(answer, trace(after, request, { brief: true })),
+  );
+  const traced = changed.map(({ request }) => ({ request, was: trace(before, request) }));
+  return traced.map(({ request, was }) => ({
+    url: request.url,
+    before: was,
+    after: trace(after, request),
+  }));
+}

@@ -1,0 +1,131 @@
+import { groupBy, uniqueBy } from "@/lib/shared/collections";
+import { hashOf } from "@/lib/shared/hash";
+import { CHECKS } from "@/lib/checks";
+import type { Check, Fault, FixDraft } from "@/lib/checks/define";
+import type { Evidence, Finding, Fix } from "@/lib/checks/types";
+import { controllerOwnerOf } from "@/lib/owners/generated";
+import { plannedIngresses } from "@/lib/owners/planned";
+import type { Kind } from "@/lib/snapshot/kinds";
+import type { KubeObject } from "@/lib/snapshot/objects";
+import { keyOf, refKey, refOf, sameRef } from "@/lib/snapshot/refs";
+import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+
+export const IGNORE_ANNOTATION = "ingress-doctor/ignore";
+
+export interface SeenFault {
+  finding: Finding;
+  explains: string[];
+  symptomOf: string[];
+}
+
+export interface SubjectResult {
+  faults: readonly SeenFault[];
+  gaps: readonly { check: string; reason: string }[];
+}
+
+export const CLEAN: SubjectResult = { faults: [], gaps: [] };
+
+export const CHECKS_BY_KIND: ReadonlyMap<Kind, Check[]> = new Map(
+  [
+    ...groupBy(
+      CHECKS.flatMap((check) => check.subjects.map((kind) => ({ kind, check }))),
+      ({ kind }) => kind,
+    ),
+  ].map(([kind, pairs]) => [kind, pairs.map(({ check }) => check)]),
+);
+
+/** Every check of one object. It runs again only when something that it read has changed. */
+export const checkSubject = defineQuery(
+  "subject",
+  keyOf,
+  (snapshot: Snapshot, given: KubeObject): SubjectResult => {
+    const subject = objectAt(snapshot, refOf(given));
+    if (!subject || subject.metadata.deletionTimestamp) return CLEAN;
+    const faults: SeenFault[] = [];
+    const gaps: SubjectResult["gaps"][number][] = [];
+    const run = (check: Check, object: KubeObject): void => {
+      for (const result of check.run({ snapshot, object })) {
+        if (result.type === "gap") gaps.push({ check: check.id, reason: result.reason });
+        else
+          faults.push({
+            finding: findingFrom(snapshot, check, subject, object, result),
+            explains: result.explains ?? [],
+            symptomOf: result.symptomOf ?? [],
+          });
+      }
+    };
+
+    for (const check of CHECKS_BY_KIND.get(subject.kind) ?? []) run(check, subject);
+    for (const planned of plannedIngresses(snapshot, subject)) {
+      for (const check of CHECKS) if (check.judgesPlanned) run(check, planned);
+    }
+    return faults.length + gaps.length === 0
+      ? CLEAN
+      : { faults: uniqueBy(faults, ({ finding }) => finding.id), gaps };
+  },
+);
+
+/** `judged` differs from `subject` for an Ingress that the subject's operator has yet to make. */
+function findingFrom(
+  snapshot: Snapshot,
+  check: Check,
+  subject: KubeObject,
+  judged: KubeObject,
+  fault: Fault,
+): Finding {
+  // The id follows the judged object, so it stays the same once a planned Ingress exists.
+  const id = hashOf([check.id, keyOf(judged), fault.key ?? ""], 12);
+  const object = refOf(subject);
+  const owner = controllerOwnerOf(snapshot, judged);
+  const evidence: Evidence[] = [
+    { object, field: judged === subject ? fault.at : undefined },
+    ...(fault.evidence ?? []),
+  ];
+  const related = [
+    ...(owner.state === "present" ? [refOf(owner.value)] : []),
+    ...evidence.map((entry) => entry.object),
+    ...(fault.related ?? []),
+  ];
+  const ignored = subject.metadata.annotations?.[IGNORE_ANNOTATION]?.split(",").map((entry) =>
+    entry.trim(),
+  );
+  return {
+    id,
+    check: check.id,
+    severity: fault.severity ?? check.severity,
+    object,
+    related: uniqueBy(related, refKey).filter((ref) => !sameRef(ref, object)),
+    summary: judged === subject ? fault.summary : `Once the operator makes it: ${fault.summary}`,
+    detail: fault.detail,
+    evidence,
+    urls: fault.urls ?? [],
+    fixes: uniqueBy(
+      (fault.fixes ?? []).flatMap((draft) => fixFrom(id, draft)),
+      (fix) => fix.id,
+    ),
+    ...(fault.command && { command: fault.command }),
+    ...(fault.incurable && { incurable: true }),
+    ...(fault.awaited && { awaited: true }),
+    ...((ignored?.includes(check.id) || ignored?.includes(id)) && {
+      silenced: `the ${IGNORE_ANNOTATION} annotation`,
+    }),
+  };
+}
+
+function fixFrom(
+  findingId: string,
+  { slug, title, plan, safe = false, consequence }: FixDraft,
+): Fix[] {
+  if (!plan?.changes.length) return [];
+  const stated = [consequence, plan.caveat].filter(Boolean).join(" ");
+  const id = `${findingId}-${slug.toLowerCase().replace(/[^a-z0-9.]+/g, "-")}`;
+  return [
+    {
+      id,
+      title,
+      safe: safe && !stated,
+      ...(stated && { consequence: stated }),
+      changes: plan.changes,
+    },
+  ];
+}

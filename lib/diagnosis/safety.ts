@@ -1,0 +1,68 @@
+import { uniqueBy } from "@/lib/shared/collections";
+import type { Finding, Fix } from "@/lib/checks/types";
+import { allRulesOf, hostsOf, ingressesOnHost, ingressesUsing } from "@/lib/routing/rules";
+import { updateFor } from "@/lib/snapshot/changes";
+import type { KubeObject } from "@/lib/snapshot/objects";
+import { keyOf, namespaceOf } from "@/lib/snapshot/refs";
+import { defineQuery, present, type Snapshot } from "@/lib/snapshot/snapshot";
+import { predict } from "./predict";
+import { checkSubject, type SubjectResult } from "./run-checks";
+
+/** Trying every fix of a crowded host against all its neighbours would take quadratic time. */
+const MOST_NEIGHBOURS = 50;
+
+/** A subject's result, with `safe` kept only on the fixes that bring no new fault when tried. */
+export const withSafetyConfirmed = defineQuery(
+  "safety",
+  keyOf,
+  (snapshot: Snapshot, subject: KubeObject): SubjectResult => {
+    const result = checkSubject(snapshot, subject);
+    const faults = result.faults.map((seen) => {
+      const fixes = seen.finding.fixes.map((fix) => {
+        const doubt = fix.safe && doubtAbout(snapshot, seen.finding, fix);
+        return doubt ? { ...fix, safe: false, consequence: doubt } : fix;
+      });
+      return { ...seen, finding: { ...seen.finding, fixes } };
+    });
+    return { ...result, faults };
+  },
+);
+
+function doubtAbout(snapshot: Snapshot, finding: Finding, fix: Fix): string | undefined {
+  const written = fix.changes.map((change) => updateFor(snapshot, change));
+  const crowded = written.some(
+    ({ object }) =>
+      object?.kind === "Ingress" &&
+      hostsOf(object).some(
+        (host) => ingressesOnHost(snapshot, host).items.length > MOST_NEIGHBOURS,
+      ),
+  );
+  if (crowded) return "Many Ingresses share this host, so read the preview before applying.";
+
+  const { snapshot: after, updates } = predict(snapshot, written);
+  const touched = updates.flatMap(({ object }) =>
+    object ? [object, ...neighboursOf(after, object)] : [],
+  );
+  for (const object of uniqueBy(touched, keyOf)) {
+    const before = new Set(checkSubject(snapshot, object).faults.map((seen) => seen.finding.id));
+    const added = checkSubject(after, object).faults.find(
+      ({ finding: other }) => other.id === finding.id || (!before.has(other.id) && !other.awaited),
+    );
+    if (added) return `It leaves this to look at: ${added.finding.summary}`;
+  }
+  return undefined;
+}
+
+function neighboursOf(snapshot: Snapshot, object: KubeObject): readonly KubeObject[] {
+  if (object.kind === "Service")
+    return ingressesUsing(snapshot, namespaceOf(object), object.metadata.name).items.slice(
+      0,
+      MOST_NEIGHBOURS,
+    );
+  if (object.kind !== "Ingress") return [];
+  const services = allRulesOf(object).flatMap(
+    ({ backend }) =>
+      (backend && present(snapshot.get("Service", backend.namespace, backend.name))) || [],
+  );
+  return [...services, ...hostsOf(object).flatMap((host) => ingressesOnHost(snapshot, host).items)];
+}

@@ -1,0 +1,84 @@
+import { append, perObject } from "@/lib/shared/collections";
+import type { Finding } from "@/lib/checks/types";
+import { qualifiedName, refKey, type FieldPath, type ObjectRef } from "@/lib/snapshot/refs";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { diagnose } from "./diagnose";
+import type { Diagnosis, FindingFilter, FindingList, PublicFinding } from "./types";
+
+export type Locate = (ref: ObjectRef, field?: FieldPath) => Finding["source"];
+
+export function publicFinding(finding: Finding, locate?: Locate): PublicFinding {
+  const source = locate?.(finding.object, finding.evidence[0]?.field);
+  return {
+    ...finding,
+    ...(source && { source }),
+    fixes: finding.fixes.map(({ changes: _previewed, ...fix }) => fix),
+  };
+}
+
+/** A fault elsewhere counts too when it breaks something here, as a controller's does. */
+export function touchesNamespace({ object, related }: Finding, namespace: string): boolean {
+  return (
+    object.namespace === namespace ||
+    related.some((ref) => ref.namespace === namespace && ref.kind === "Ingress")
+  );
+}
+
+const searchText = perObject(({ id, check, object, related, summary, urls }: Finding) =>
+  [id, check, object.kind, summary, ...urls, ...[object, ...related].map(qualifiedName)]
+    .join(" ")
+    .toLowerCase(),
+);
+
+export function listFindings(
+  snapshot: Snapshot,
+  filter: FindingFilter = {},
+  locate?: Locate,
+): FindingList {
+  const { namespace, severity, ignore = [] } = filter;
+  const { findings, notChecked } = diagnose(snapshot);
+  const inScope = findings
+    .filter((finding) => !namespace || touchesNamespace(finding, namespace))
+    .map((finding) =>
+      ignore.includes(finding.check) || ignore.includes(finding.id)
+        ? { ...finding, silenced: "--ignore" }
+        : finding,
+    );
+
+  const counts = { error: 0, warning: 0, info: 0 };
+  for (const finding of inScope) if (!finding.silenced) counts[finding.severity]++;
+  const words = filter.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+  const shown = inScope.filter(
+    (finding) =>
+      (filter.showSilenced || !finding.silenced) &&
+      (!severity || finding.severity === severity) &&
+      words.every((word) => searchText(finding).includes(word)),
+  );
+  return {
+    version: 1,
+    findings: shown.map((finding) => publicFinding(finding, locate)),
+    notChecked: notChecked.filter(
+      ({ count, objects }) =>
+        !namespace ||
+        count === 0 ||
+        count > objects.length ||
+        objects.some((ref) => (ref.namespace ?? namespace) === namespace),
+    ),
+    counts,
+    silenced: inScope.filter(({ silenced }) => silenced).length,
+  };
+}
+
+const byObject = perObject(({ findings }: Diagnosis) => {
+  const index = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    if (!finding.silenced)
+      for (const ref of [finding.object, ...finding.related]) append(index, refKey(ref), finding);
+  }
+  return index;
+});
+
+/** The findings on an object or related to it, worst first, without silenced ones. */
+export function findingsAbout(snapshot: Snapshot, ref: ObjectRef): Finding[] {
+  return byObject(diagnose(snapshot)).get(refKey(ref)) ?? [];
+}

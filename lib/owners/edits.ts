@@ -1,0 +1,208 @@
+import { changeFor, type Change, type Edit } from "@/lib/snapshot/changes";
+import type { ArgoCd, Ingress, KubeObject, RayCluster, Service } from "@/lib/snapshot/objects";
+import { annotationPath, describe, namespaceOf, type FieldPath } from "@/lib/snapshot/refs";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { argoBlocksOf, type ArgoBlock } from "./argocd";
+import { controllerOwnerOf, controllerReferenceOf } from "./generated";
+import { CLASS_KEY, ingressStyleOf } from "./kuberay";
+
+/** Where some edits have to go in order to last. */
+export interface Plan {
+  changes: Change[];
+  /** Why the change may not last. A fix with such a plan is never safe. */
+  caveat?: string;
+}
+
+export const CLASS_FIELD: FieldPath = ["spec", "ingressClassName"];
+
+type Target =
+  | { is: "annotation"; key: string }
+  | { is: "class" }
+  | { is: "path"; field: string }
+  | { is: "tls"; rest: FieldPath }
+  | { is: "other" };
+
+function targetOf({ path }: Edit): Target {
+  if (path[1] === "annotations") return { is: "annotation", key: String(path[2]) };
+  if (path[1] === "ingressClassName") return { is: "class" };
+  if (path[1] === "tls") return { is: "tls", rest: path.slice(2) };
+  return path.length === 7 && (path[6] === "path" || path[6] === "pathType")
+    ? { is: "path", field: path[6] }
+    : { is: "other" };
+}
+
+/**
+ * Plans edits written against an Ingress. For a generated one they go to its RayCluster or ArgoCD,
+ * and to the live Ingress too where that operator will not update it. Undefined when none can last.
+ */
+export function editIngress(
+  snapshot: Snapshot,
+  ingress: Ingress,
+  edits: readonly Edit[],
+): Plan | undefined {
+  // Its fields are not where these edits point. Converting the manifest comes first.
+  if (ingress.notes?.original) return undefined;
+  const owner = controllerOwnerOf(snapshot, ingress);
+  const exists =
+    snapshot.get("Ingress", namespaceOf(ingress), ingress.metadata.name).state === "present";
+  const live = exists ? ingress : undefined;
+  if (owner.state === "present" && owner.value.kind === "RayCluster")
+    return editRayIngress(snapshot, owner.value, live, edits);
+  if (owner.state === "present" && owner.value.kind === "ArgoCD") {
+    const block = argoBlocksOf(snapshot, owner.value).find(
+      ({ ingressName }) => ingressName === ingress.metadata.name,
+    );
+    if (block) return editArgoIngress(owner.value, block, ingress, exists, edits);
+  }
+  return editDirectly(ingress, edits);
+}
+
+export function editDirectly(object: KubeObject, edits: readonly Edit[]): Plan {
+  const owner = controllerReferenceOf(object);
+  return {
+    changes: changeFor(object, edits),
+    caveat:
+      owner && `${owner.kind} ${owner.name} owns this ${object.kind} and may undo the change.`,
+  };
+}
+
+/** A RayService copies its annotations to each new cluster, so they go to both. */
+export function editRayCluster(
+  snapshot: Snapshot,
+  cluster: RayCluster,
+  edits: readonly Edit[],
+): Plan {
+  const changes = changeFor(cluster, edits);
+  const reference = controllerReferenceOf(cluster);
+  if (!reference || changes.length === 0) return { changes };
+  const owner = controllerOwnerOf(snapshot, cluster);
+  if (
+    owner.state === "present" &&
+    owner.value.kind === "RayService" &&
+    edits.every(({ path }) => path[1] === "annotations")
+  ) {
+    return { changes: [...changeFor(owner.value, edits), ...changes] };
+  }
+  return {
+    changes,
+    caveat: `This lasts until ${reference.kind} ${reference.name} replaces the cluster. Changing its template instead starts a whole new cluster.`,
+  };
+}
+
+function editRayIngress(
+  snapshot: Snapshot,
+  cluster: RayCluster,
+  live: Ingress | undefined,
+  edits: readonly Edit[],
+): Plan | undefined {
+  const overwrites = ingressStyleOf(snapshot, cluster) === "1.7";
+  const options = ["spec", "headGroupSpec", "ingressOptions"];
+  const onCluster: Edit[] = [];
+  let liveOnly = false;
+  for (const edit of edits) {
+    const target = targetOf(edit);
+    // On a RayCluster the class annotation is the class, so a leftover on the Ingress is only there.
+    if (target.is === "annotation")
+      onCluster.push(...(target.key === CLASS_KEY && edit.value === undefined ? [] : [edit]));
+    else if (target.is === "class")
+      onCluster.push(
+        ...(edit.value === undefined ? [] : [{ ...edit, path: annotationPath(CLASS_KEY) }]),
+      );
+    else if (overwrites && target.is === "path")
+      onCluster.push({ ...edit, path: [...options, target.field] });
+    else if (overwrites && target.is === "tls")
+      onCluster.push({ ...edit, path: [...options, "tls", ...target.rest] });
+    else if (overwrites || !live) return undefined;
+    else liveOnly = true;
+  }
+
+  const plan = editRayCluster(snapshot, cluster, onCluster);
+  if (live && (!overwrites || plan.changes.length === 0))
+    plan.changes.push(...changeFor(live, edits));
+  if (liveOnly) {
+    plan.caveat = `No field of ${describe(cluster)} sets this, so the edit lasts until the Ingress is deleted or KubeRay reaches 1.7. To keep it, set enableIngress to false and own the Ingress.`;
+  }
+  return plan;
+}
+
+function editArgoIngress(
+  argo: ArgoCd,
+  block: ArgoBlock,
+  ingress: Ingress,
+  exists: boolean,
+  written: readonly Edit[],
+): Plan | undefined {
+  const edits = block.isWebhook ? classAsAnnotation(written) : written;
+  const onOwner: Edit[] = [];
+  for (const edit of edits) {
+    const target = targetOf(edit);
+    if (target.is === "annotation")
+      onOwner.push({ ...edit, path: [...block.path, "annotations", target.key] });
+    else if (target.is === "class")
+      onOwner.push({ ...edit, path: [...block.path, "ingressClassName"] });
+    else if (target.is === "path" && target.field === "path" && !block.isWebhook)
+      onOwner.push({ ...edit, path: [...block.path, "path"] });
+    else if (target.is === "tls" && block.spec.tls)
+      onOwner.push({ ...edit, path: [...block.path, "tls", ...target.rest] });
+    else return undefined;
+  }
+
+  // The first annotation replaces the operator's defaults, so those in effect are restated.
+  const addsAnnotation = edits.some(
+    (edit) => targetOf(edit).is === "annotation" && edit.value !== undefined,
+  );
+  if (addsAnnotation && Object.keys(block.spec.annotations ?? {}).length === 0) {
+    const inEffect = Object.entries(block.defaults).filter(
+      ([key, value]) => ingress.metadata.annotations?.[key] === value,
+    );
+    onOwner.unshift(
+      ...inEffect.map(([key, value]) => ({ path: [...block.path, "annotations", key], value })),
+    );
+  }
+
+  const changes = changeFor(argo, onOwner);
+  const left = edits.filter(
+    (edit) =>
+      changes.length === 0 ||
+      !(block.updatesAll || (block.updatesClass && targetOf(edit).is === "class")),
+  );
+  return { changes: [...changes, ...(exists ? changeFor(ingress, left) : [])] };
+}
+
+/** The ApplicationSet webhook's Ingress can get a class only through its annotations. */
+function classAsAnnotation(edits: readonly Edit[]): Edit[] {
+  const className = edits.find((edit) => targetOf(edit).is === "class")?.value;
+  if (className === undefined) return [...edits];
+  return [
+    ...edits.filter(({ path }) => path[1] !== "ingressClassName" && path[2] !== CLASS_KEY),
+    { path: CLASS_FIELD, value: undefined },
+    { path: annotationPath(CLASS_KEY), value: className },
+  ];
+}
+
+/** Plans a change of a Service's type, which KubeRay never updates and the Argo CD operator reverts. */
+export function editServiceType(
+  snapshot: Snapshot,
+  service: Service,
+  type: string,
+  alongside: readonly Edit[],
+): Plan {
+  const edits = [{ path: ["spec", "type"], value: type }, ...alongside];
+  const found = controllerOwnerOf(snapshot, service);
+  const owner = found.state === "present" ? found.value : undefined;
+  if (owner?.kind === "RayCluster") {
+    const head = ["spec", "headGroupSpec"];
+    const path = owner.spec?.headGroupSpec?.headService?.spec?.type
+      ? [...head, "headService", "spec", "type"]
+      : [...head, "serviceType"];
+    const plan = editRayCluster(snapshot, owner, [{ path, value: type }]);
+    return { ...plan, changes: [...plan.changes, ...changeFor(service, edits)] };
+  }
+  if (owner?.kind === "ArgoCD" && service.metadata.name === `${owner.metadata.name}-server`) {
+    const changes = changeFor(owner, [
+      { path: ["spec", "server", "service", "type"], value: type },
+    ]);
+    if (changes.length > 0) return { changes };
+  }
+  return editDirectly(service, edits);
+}

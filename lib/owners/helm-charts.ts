@@ -1,0 +1,147 @@
+import { isAlias, isMap, isScalar, parseDocument, type Document } from "yaml";
+import { changeFor } from "@/lib/snapshot/changes";
+import type { HelmChart, KubeObject, ObjectOf } from "@/lib/snapshot/objects";
+import { describe, namespaceOf, valueAt } from "@/lib/snapshot/refs";
+import { listAll, present, type Snapshot } from "@/lib/snapshot/snapshot";
+import type { Plan } from "./edits";
+
+type HelmChartConfig = ObjectOf<"HelmChartConfig">;
+
+export const SERVICE_ENABLED = ["controller", "service", "enabled"];
+export const PUBLISH_ENABLED = ["controller", "publishService", "enabled"];
+
+export function helmReleaseOf({
+  metadata,
+}: KubeObject): { name: string; namespace: string } | undefined {
+  const name = metadata.annotations?.["meta.helm.sh/release-name"];
+  return name
+    ? {
+        name,
+        namespace:
+          metadata.annotations?.["meta.helm.sh/release-namespace"] ?? metadata.namespace ?? "",
+      }
+    : undefined;
+}
+
+/** The RKE2 or k3s HelmChart that installed an object. Only Helm's marks tie the two together. */
+export function helmChartOf(snapshot: Snapshot, object: KubeObject): HelmChart | undefined {
+  const release = helmReleaseOf(object);
+  if (!release) return undefined;
+  return listAll(snapshot, "HelmChart").items.find(
+    (chart) =>
+      chart.metadata.name === release.name &&
+      (chart.spec?.targetNamespace ?? namespaceOf(chart)) === release.namespace,
+  );
+}
+
+export function configOf(snapshot: Snapshot, chart: HelmChart): HelmChartConfig | undefined {
+  return present(snapshot.get("HelmChartConfig", namespaceOf(chart), chart.metadata.name));
+}
+
+function parseValues(text: string | undefined): Document {
+  return parseDocument(text ?? "", { version: "1.1", logLevel: "silent" });
+}
+
+/** A chart value by the Helm controller's precedence. Undefined means the chart's default. */
+export function chartValue(
+  chart: HelmChart,
+  config: HelmChartConfig | undefined,
+  path: string[],
+): unknown {
+  const layers = [config, chart].flatMap((layer) => [
+    valueAt(layer?.spec?.values, path),
+    parseValues(layer?.spec?.valuesContent).getIn(path),
+  ]);
+  return [chart.spec?.set?.[path.join(".")], ...layers].find((value) => value !== undefined);
+}
+
+export function isTurnedOff(
+  chart: HelmChart,
+  config: HelmChartConfig | undefined,
+  path: string[],
+): boolean {
+  return String(chartValue(chart, config, path)) === "false";
+}
+
+/** Turns chart values off in the HelmChartConfig, or says why that would not work. */
+export function turnOffValues(
+  snapshot: Snapshot,
+  chart: HelmChart,
+  paths: string[][],
+): Plan | { obstacle: string } {
+  const found = snapshot.get("HelmChartConfig", namespaceOf(chart), chart.metadata.name);
+  if (found.state === "unseen")
+    return { obstacle: `we cannot see whether a HelmChartConfig exists: ${found.reason}` };
+  const config = present(found);
+  const fixed = paths.find(
+    (path) => !["undefined", "false"].includes(String(chart.spec?.set?.[path.join(".")])),
+  );
+  if (fixed)
+    return {
+      obstacle: `${describe(chart)} fixes ${fixed.join(".")} in spec.set, which no HelmChartConfig can override.`,
+    };
+  if (config?.spec?.valuesSecrets?.length)
+    return {
+      obstacle:
+        "the HelmChartConfig takes values from Secrets, which win and which we do not read.",
+    };
+
+  const valuesContent = withValuesOff(config?.spec?.valuesContent, paths);
+  if (valuesContent === undefined)
+    return {
+      obstacle:
+        "the HelmChartConfig's valuesContent is not a plain YAML map that we can edit safely.",
+    };
+  if (config) {
+    // Structured values win over the string, so a key that is set there has to change there.
+    const structured = paths
+      .filter((path) => valueAt(config.spec?.values, path) !== undefined)
+      .map((path) => ({ path: ["spec", "values", ...path], value: false }));
+    return {
+      changes: changeFor(config, [
+        { path: ["spec", "valuesContent"], value: valuesContent },
+        ...structured,
+      ]),
+    };
+  }
+
+  const metadata = { name: chart.metadata.name, namespace: namespaceOf(chart) };
+  // Left out, the policy defaults to reinstall, and a failed upgrade would uninstall the release.
+  const policy = chart.spec?.failurePolicy ? { failurePolicy: chart.spec.failurePolicy } : {};
+  const create = {
+    apiVersion: "helm.cattle.io/v1",
+    kind: "HelmChartConfig",
+    metadata,
+    spec: { ...policy, valuesContent },
+  };
+  return { changes: [{ object: { kind: "HelmChartConfig", ...metadata }, create }] };
+}
+
+function withValuesOff(text: string | undefined, paths: string[][]): string | undefined {
+  const document = parseValues(text);
+  if (document.errors.length > 0) return undefined;
+  if (paths.every((path) => document.getIn(path) === false)) return text;
+  for (const path of paths) {
+    for (let depth = 0; depth < path.length; depth++) {
+      const parent = path.slice(0, depth);
+      const node: unknown = document.getIn(parent, true);
+      if (node === undefined || node === null || (isScalar(node) && node.value === null)) {
+        const map = Object.assign(
+          document.createNode({}),
+          isScalar(node) ? { commentBefore: node.commentBefore ?? node.comment } : {},
+        );
+        document.setIn(parent, map);
+      }
+      // Through an anchor or a merge key, the edit would change or hide other values.
+      else if (
+        isAlias(node) ||
+        !isMap(node) ||
+        node.anchor ||
+        node.items.some(({ key }) => isScalar(key) && key.source === "<<")
+      )
+        return undefined;
+    }
+    document.setIn(path, false);
+  }
+  return document.toString({ lineWidth: 0, indentSeq: !/^( *)\S.*:\n\1- /m.test(text ?? "") });
+}

@@ -1,0 +1,103 @@
+import { only, unique } from "@/lib/shared/collections";
+import { atLeast, parseVersion } from "@/lib/shared/version";
+import type { Ingress, Labels, RayCluster } from "@/lib/snapshot/objects";
+import { namespaceOf } from "@/lib/snapshot/refs";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { containersOf, podsOwnedBy } from "@/lib/snapshot/workloads";
+import { ingressesGeneratedBy, operatorVersion, ownerReferenceTo } from "./generated";
+
+export const CLASS_KEY = "kubernetes.io/ingress.class";
+export const DEFAULT_DASHBOARD_PORT = 8265;
+
+export const DASHBOARD_WARNING =
+  "Anyone who can reach the dashboard's URL gets write access to the Ray cluster and can run code on it. Restrict it first, with authentication or a source range.";
+
+/** The last release of each way of making the Ingress: up to 0.3, up to 1.6, and from 1.7. */
+export type IngressStyle = "0.3" | "1.6" | "1.7";
+
+/** The operator's version: its image first, then the marks that it leaves on pods. */
+export function kubeRayVersion(snapshot: Snapshot, cluster: RayCluster): string | undefined {
+  const fromImage = operatorVersion(snapshot, "kuberay", namespaceOf(cluster));
+  if (fromImage) return fromImage;
+  const fromPods = podsOwnedBy(snapshot, cluster).items.flatMap((pod) => {
+    const tags = containersOf(pod)[0]?.env?.find(
+      ({ name }) => name === "RAY_USAGE_STATS_EXTRA_TAGS",
+    )?.value;
+    return (
+      parseVersion(
+        pod.metadata.annotations?.["ray.io/kuberay-version"] ??
+          tags?.match(/kuberay_version=([^;]+)/)?.[1],
+      ) ?? []
+    );
+  });
+  return (
+    only(unique(fromPods)) ?? parseVersion(cluster.metadata.annotations?.["ray.io/kuberay-version"])
+  );
+}
+
+export function ingressStyleOf(snapshot: Snapshot, cluster: RayCluster): IngressStyle | undefined {
+  const version = kubeRayVersion(snapshot, cluster);
+  if (version) return atLeast(version, "1.7.0") ? "1.7" : atLeast(version, "0.4.0") ? "1.6" : "0.3";
+  const path = ingressesGeneratedBy(snapshot, cluster)[0]?.spec?.rules?.[0]?.http?.paths?.[0];
+  const { name } = cluster.metadata;
+  if (path?.path === `/${name}/(.*)` && !cluster.spec?.headGroupSpec?.ingressOptions) return "1.6";
+  if (
+    path?.path === `/${name}` &&
+    path.pathType === "Exact" &&
+    !cluster.spec?.headGroupSpec?.ingressOptions
+  )
+    return "0.3";
+  return path?.path === "/" || cluster.spec?.headGroupSpec?.ingressOptions ? "1.7" : undefined;
+}
+
+export function headServiceName({ spec, metadata }: RayCluster): string {
+  return spec?.headGroupSpec?.headService?.metadata?.name ?? `${metadata.name}-head-svc`;
+}
+
+export function headPortsOf(cluster: RayCluster): { name?: string; containerPort: number }[] {
+  return cluster.spec?.headGroupSpec?.template?.spec?.containers?.[0]?.ports ?? [];
+}
+
+export function dashboardPortOf(cluster: RayCluster): number {
+  return (
+    headPortsOf(cluster).find(({ name }) => name === "dashboard")?.containerPort ??
+    DEFAULT_DASHBOARD_PORT
+  );
+}
+
+/** The labels that the operator gives its objects, and that the head Service selects on. */
+export function operatorLabels({ metadata: { name } }: RayCluster): Labels {
+  return {
+    "ray.io/cluster": name,
+    "ray.io/identifier": `${name}-head`,
+    "app.kubernetes.io/name": "kuberay",
+    "app.kubernetes.io/created-by": "kuberay-operator",
+  };
+}
+
+export function generateRayIngress(cluster: RayCluster, style: IngressStyle): Ingress {
+  const { name, namespace, annotations: all = {} } = cluster.metadata;
+  const { [CLASS_KEY]: className, ...others } = all;
+  const options = style === "1.7" ? cluster.spec?.headGroupSpec?.ingressOptions : undefined;
+  const path = { "0.3": `/${name}`, "1.6": `/${name}/(.*)`, "1.7": options?.path ?? "/" }[style];
+  const pathType = style === "1.7" ? (options?.pathType ?? "Prefix") : "Exact";
+  const backend = {
+    service: { name: headServiceName(cluster), port: { number: dashboardPortOf(cluster) } },
+  };
+  return {
+    apiVersion: "networking.k8s.io/v1",
+    kind: "Ingress",
+    metadata: {
+      name: `${name}-head-ingress`.slice(-50),
+      namespace,
+      labels: operatorLabels(cluster),
+      annotations: style === "0.3" ? all : others,
+      ownerReferences: [ownerReferenceTo(cluster)],
+    },
+    spec: {
+      ingressClassName: className,
+      tls: options?.tls,
+      rules: [{ host: options?.host, http: { paths: [{ path, pathType, backend }] } }],
+    },
+  };
+}
