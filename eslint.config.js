@@ -84,7 +84,8 @@ export default defineConfig(
   importDirection,
   restrictImports("components/**", [
     {
-      regex: "^(node:|@/lib/(server|cli|store|sources)(/|$))",
+      // These two views are pure, so that a shared report can compute them in the browser.
+      regex: "^(node:|@/lib/(server(?!/views/(finding|trace)$)|cli|store|sources)(/|$))",
       allowTypeImports: true,
       message: "Components run in the browser: import only types and pure helpers.",
     },
