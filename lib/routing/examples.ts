@@ -2,7 +2,9 @@ import { uniqueBy } from "@/lib/shared/collections";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { addressesOf } from "@/lib/snapshot/services";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { entranceOf } from "./addresses";
 import { percentEncode, toBytes } from "./bytes";
+import { claimsOf } from "./claims";
 import { compilePattern } from "./pcre/parse";
 import { looksLikeRegex, sampleOf } from "./pcre/sample";
 import { isRayDashboard } from "./ray-dashboard";
@@ -29,6 +31,11 @@ export function barePathOf({ path }: Rule): string {
   return percentEncode(concrete.slice(0, 1_000), /[^!-~]|[?#%]/g).replace(/\/+$/, "");
 }
 
+function addressOf(snapshot: Snapshot, ingress: Ingress): string | undefined {
+  const [controller] = claimsOf(snapshot, ingress).controllers;
+  return addressesOf(ingress)[0] ?? (controller && entranceOf(snapshot, controller, []).address);
+}
+
 /** The scheme and host that a user of this rule would type. */
 export function originOf(snapshot: Snapshot, rule: Rule): string {
   const source = objectAt(snapshot, rule.source) as Ingress | undefined;
@@ -38,8 +45,7 @@ export function originOf(snapshot: Snapshot, rule: Rule): string {
     Object.entries(source?.metadata.annotations ?? {}).some(([key, value]) =>
       /\/(force-ssl-redirect|router\.tls)=true$|entrypoints=websecure$/i.test(`${key}=${value}`),
     );
-  const address = source && addressesOf(source).find((candidate) => !candidate.includes(":"));
-  const host = written.replace(/^\*/, "example") || address;
+  const host = written.replace(/^\*/, "example") || (source && addressOf(snapshot, source));
   return `${secure ? "https" : "http"}://${host && /^[\w.-]{1,253}$/.test(host) ? host : ANY_HOST}`;
 }
 

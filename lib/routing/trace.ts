@@ -9,6 +9,7 @@ import { entranceOf } from "./addresses";
 import { answer, unknownAnswer } from "./answers";
 import { claimsOf } from "./claims";
 import { runningControllers, workloadOf } from "./controllers";
+import { withHiddenRules } from "./hidden";
 import { answerOf } from "./models";
 import { parseRequest } from "./request";
 import { aliasingIngresses, hostsOf, ingressesOnHost, rulesOf, wildcardOf } from "./rules";
@@ -141,7 +142,10 @@ function traceOnce(snapshot: Snapshot, request: Request, options: FullTraceOptio
   }
   if (options.explain)
     top.losers = [...unclaimedRules(snapshot, request.host), ...top.losers].slice(0, MAX_LOSERS);
-  return top.outcome === "not-found" ? withBlindSpots(snapshot, request, top) : top;
+  const seen = top.outcome === "not-found" ? withBlindSpots(snapshot, request, top) : top;
+  return options.controller
+    ? seen
+    : withHiddenRules(snapshot, seen, (whole) => traceOnce(whole, request, { brief: true }));
 }
 
 function nobodyAnswers({ host }: Request): Answer {

@@ -36,6 +36,8 @@ export interface Snapshot {
   readonly now: number;
   /** The API server's version, when the source knows it. */
   readonly serverVersion?: string;
+  /** The whole snapshot behind one user's view. Only `routing/hidden.ts` reads it. */
+  readonly unfiltered?: Snapshot;
   get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>>;
   find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>>;
   /** How many objects `find` would give. Not recorded: it may steer a search, never its result. */

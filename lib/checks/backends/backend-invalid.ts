@@ -1,0 +1,61 @@
+import { editIngress } from "@/lib/owners/edits";
+import { allRulesOf, ruleLabel } from "@/lib/routing/rules";
+import { convertBackend } from "@/lib/snapshot/legacy-ingress";
+import { nameOf, valueAt } from "@/lib/snapshot/refs";
+import { defineCheck, fault } from "../define";
+import { claimsFor, urlsOf } from "../ingress-facts";
+
+export const backendInvalid = defineCheck({
+  id: "backend-invalid",
+  family: "Backends",
+  severity: "error",
+  title: "Backend cannot be used",
+  description:
+    "A backend is written in the v1beta1 form under `v1`, lacks a Service or a port, or is a `resource`, which ingress-nginx and Traefik skip. Other controllers may serve resources.",
+  remedy: "Write `service.name` and one of `service.port.number` and `service.port.name`.",
+  subjects: ["Ingress"],
+  *run({ snapshot, object: ingress }) {
+    for (const rule of allRulesOf(ingress)) {
+      const at = rule.isDefault ? rule.field : [...rule.field, "backend"];
+      const written = valueAt(ingress, at) as NonNullable<
+        NonNullable<typeof ingress.spec>["defaultBackend"]
+      >;
+      const port = written.service?.port;
+      if ((port?.name === undefined) !== (port?.number === undefined)) continue;
+      const base = { key: at.join("."), at, urls: urlsOf(snapshot, [rule]) };
+
+      if (written.resource) {
+        const skipper = claimsFor(snapshot, ingress).controllers.find(
+          ({ product }) => product !== "other",
+        );
+        if (skipper)
+          yield fault({
+            ...base,
+            summary: `The backend of ${ruleLabel(rule)} in Ingress ${nameOf(ingress)} is a resource, not a Service.`,
+            detail: `${skipper.name} skips such a path.`,
+          });
+        continue;
+      }
+      const isLegacy = written.serviceName !== undefined && written.servicePort !== undefined;
+      yield fault({
+        ...base,
+        summary: `The backend of ${ruleLabel(rule)} in Ingress ${nameOf(ingress)} ${isLegacy ? "uses serviceName and servicePort, which v1 does not have" : "needs a Service and exactly one of a port name and number"}.`,
+        detail:
+          "The API server refuses this Ingress. Write service.name, with service.port.number or service.port.name.",
+        fixes: isLegacy
+          ? [
+              {
+                slug: "convert",
+                title: "Write the backend in the v1 form",
+                plan: editIngress(snapshot, ingress, [
+                  { path: at, value: convertBackend(written) },
+                ]),
+                safe: true,
+              },
+            ]
+          : [],
+        incurable: true,
+      });
+    }
+  },
+});

@@ -1,0 +1,74 @@
+import { groupBy } from "@/lib/shared/collections";
+import { listOf } from "@/lib/shared/text";
+import { editIngress } from "@/lib/owners/edits";
+import { findPort } from "@/lib/routing/backends";
+import { nameOf, refOf } from "@/lib/snapshot/refs";
+import { describePort, isTcp, portsOf, targetPortOf } from "@/lib/snapshot/services";
+import { present } from "@/lib/snapshot/snapshot";
+import { CAUSE } from "../causes";
+import { defineCheck, fault } from "../define";
+import { backendRulesOf, claimsFor, exposureOf, urlsOf } from "../ingress-facts";
+import { backendField } from "./backend-service-missing";
+
+export const backendPortMissing = defineCheck({
+  id: "backend-port-missing",
+  family: "Backends",
+  severity: "error",
+  title: "Backend port does not exist",
+  description:
+    "A rule names a port that its Service does not list. ingress-nginx also accepts a port that equals a `targetPort`, and needs no port on an ExternalName Service.",
+  remedy: "Use one of the Service's ports.",
+  subjects: ["Ingress"],
+  *run({ snapshot, object: ingress }) {
+    const { controllers } = claimsFor(snapshot, ingress);
+    const acceptsTargetPort = controllers.every(({ product }) => product === "ingress-nginx");
+    for (const [key, rules] of groupBy(
+      backendRulesOf(snapshot, ingress),
+      ({ backend }) => `${backend.name}:${backend.port}`,
+    )) {
+      const [first] = rules;
+      const service =
+        first && present(snapshot.get("Service", first.backend.namespace, first.backend.name));
+      if (!first || !service || service.spec?.type === "ExternalName") continue;
+      const { port } = first.backend;
+      if (port === undefined || findPort(service, port, acceptsTargetPort)) continue;
+
+      const offered = portsOf(service).filter(isTcp);
+      const meant = offered.filter((candidate) => targetPortOf(candidate) === port);
+      const choices = meant.length > 0 ? meant : offered;
+      // Ray's other ports speak other protocols, and are worse to expose than the dashboard.
+      const isRayHead = service.spec?.selector?.["ray.io/node-type"] === "head";
+      yield fault({
+        key,
+        at: backendField(first, "port"),
+        summary: `Service ${service.metadata.name} has no port ${port}, which Ingress ${nameOf(ingress)} asks for.`,
+        detail: `Requests to these paths do not reach the app. The Service offers ${listOf(offered.map(describePort)) || "no TCP port"}.${meant.length > 0 ? ` ${port} is a targetPort, which this controller does not accept.` : ""}`,
+        evidence: [{ object: refOf(service), field: ["spec", "ports"] }],
+        urls: urlsOf(snapshot, rules),
+        fixes: choices
+          .filter(({ name }) => !isRayHead || name === "dashboard" || name === "serve")
+          .map((choice) => ({
+            slug: `use-port-${choice.port}`,
+            title: `Use port ${describePort(choice)}`,
+            plan: editIngress(
+              snapshot,
+              ingress,
+              rules.map((rule) => ({
+                path: backendField(rule, "port"),
+                value: { number: choice.port },
+              })),
+            ),
+            safe: true,
+            consequence:
+              exposureOf(snapshot, ingress) ??
+              (choices.length === 1 &&
+              !isRayHead &&
+              !/metric|admin|debug|health/.test(choice.name ?? "")
+                ? undefined
+                : `Port ${describePort(choice)} becomes reachable at these URLs.`),
+          })),
+        symptomOf: [CAUSE.port(service.metadata)],
+      });
+    }
+  },
+});

@@ -1,0 +1,107 @@
+import { groupBy, only } from "@/lib/shared/collections";
+import { closest, listOf } from "@/lib/shared/text";
+import { editIngress } from "@/lib/owners/edits";
+import { findPort } from "@/lib/routing/backends";
+import type { Backend } from "@/lib/routing/types";
+import type { Service } from "@/lib/snapshot/objects";
+import { nameOf, namespaceOf, refOf, type FieldPath } from "@/lib/snapshot/refs";
+import { defineIndex, listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { defineCheck, fault, notChecked } from "../define";
+import { backendRulesOf, exposureOf, urlsOf, type BackendRule } from "../ingress-facts";
+
+const MOST_SUGGESTIONS = 3;
+
+const servicesByName = defineIndex({
+  id: "service-name",
+  kind: "Service",
+  ignoresStatus: true,
+  keys: ({ metadata }) => [metadata.name],
+});
+
+export function backendField({ field, isDefault }: BackendRule, ...rest: string[]): FieldPath {
+  return [...field, ...(isDefault ? [] : ["backend"]), "service", ...rest];
+}
+
+/** A typo, or the same name with a release's prefix or a suffix such as -svc. */
+function nearMisses(snapshot: Snapshot, { namespace, name, port }: Backend): Service[] {
+  const services = listAll(snapshot, "Service", namespace).items.filter((service) =>
+    findPort(service, port),
+  );
+  const typos = closest(
+    name,
+    services.map(({ metadata }) => metadata.name),
+  );
+  const extended = (long: string, short: string): boolean =>
+    long.startsWith(`${short}-`) || long.endsWith(`-${short}`);
+  return services
+    .filter(({ metadata: { name: other } }) =>
+      typos.length > 0 ? typos.includes(other) : extended(other, name) || extended(name, other),
+    )
+    .slice(0, MOST_SUGGESTIONS);
+}
+
+export const backendServiceMissing = defineCheck({
+  id: "backend-service-missing",
+  family: "Backends",
+  severity: "error",
+  title: "Backend Service does not exist",
+  description:
+    "A rule names a Service that is not in the Ingress's namespace. The finding points out a near-miss name or a namesake in another namespace. AWS `use-annotation` actions and ingress-nginx redirects need no Service.",
+  remedy: "Correct the name, or create the Service in the Ingress's namespace.",
+  subjects: ["Ingress"],
+  *run({ snapshot, object: ingress }) {
+    // The operator that makes a predicted Ingress makes its Service too.
+    if (ingress.notes?.predicted) return;
+    for (const [name, rules] of groupBy(
+      backendRulesOf(snapshot, ingress),
+      ({ backend }) => backend.name,
+    )) {
+      const found = snapshot.get("Service", namespaceOf(ingress), name);
+      if (found.state === "unseen")
+        yield notChecked(`Service ${namespaceOf(ingress)}/${name}`, found.reason);
+      const [first] = rules;
+      if (found.state !== "absent" || !first) continue;
+
+      const similar = nearMisses(snapshot, first.backend);
+      const elsewhere = snapshot.find(servicesByName, name).items.slice(0, MOST_SUGGESTIONS);
+      const hints = [
+        similar.length > 0 &&
+          `The namespace has ${listOf(similar.map(({ metadata }) => metadata.name))}.`,
+        elsewhere.length > 0 &&
+          `A Service of that name is in another namespace (${listOf(elsewhere.map(namespaceOf))}), but an Ingress can only use Services in its own: move the Ingress there.`,
+      ];
+      // cart-v2 is not a typo of cart-v1, and cart-admin is not what cart meant.
+      const stem = (text: string): string => text.replace(/-(svc|service)$/, "");
+      const obvious = (other: string): boolean =>
+        stem(other) === stem(name) ||
+        (closest(name, [other]).length > 0 &&
+          name.length > 5 &&
+          name.replace(/\D/g, "") === other.replace(/\D/g, ""));
+      yield fault({
+        key: name,
+        at: backendField(first, "name"),
+        summary: `Ingress ${nameOf(ingress)} points at Service ${name}, which does not exist.`,
+        detail: ["Requests to these paths do not reach an app.", ...hints]
+          .filter(Boolean)
+          .join(" "),
+        related: [...similar, ...elsewhere].map(refOf),
+        urls: urlsOf(snapshot, rules),
+        fixes: similar.map(({ metadata: { name: other } }) => ({
+          slug: `use-${other}`,
+          title: `Use Service ${other}`,
+          plan: editIngress(
+            snapshot,
+            ingress,
+            rules.map((rule) => ({ path: backendField(rule, "name"), value: other })),
+          ),
+          safe: true,
+          consequence:
+            exposureOf(snapshot, ingress) ??
+            (only(similar) && elsewhere.length === 0 && obvious(other)
+              ? undefined
+              : `Service ${other} becomes reachable at these URLs. Check that it is the app that you meant.`),
+        })),
+      });
+    }
+  },
+});

@@ -1,0 +1,129 @@
+import { unique, uniqueBy } from "@/lib/shared/collections";
+import { findPort } from "@/lib/routing/backends";
+import { runningControllers, workloadOf } from "@/lib/routing/controllers";
+import { entryServicesOf } from "@/lib/routing/addresses";
+import { ingressesUsing } from "@/lib/routing/rules";
+import type { Controller, Rule } from "@/lib/routing/types";
+import { WEBHOOK_KINDS } from "@/lib/snapshot/kinds";
+import type { Service, ServicePort, WebhookConfiguration } from "@/lib/snapshot/objects";
+import {
+  nameOf,
+  namespaceOf,
+  qualifiedName,
+  refKey,
+  refOf,
+  type ObjectRef,
+} from "@/lib/snapshot/refs";
+import { portsOf } from "@/lib/snapshot/services";
+import { defineIndex, defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { templateLabels } from "@/lib/snapshot/workloads";
+import { backendRulesOf, nginxViewOf } from "../ingress-facts";
+
+/** Who depends on a Service. One that nothing here uses is not ours to judge. */
+export interface ServiceUses {
+  users: ObjectRef[];
+  rules: Rule[];
+  ports: ServicePort[];
+  /** What breaks when the Service does not answer, as sentences. */
+  impact: string;
+  /** Only webhooks that are skipped when down use it. */
+  optional: boolean;
+}
+
+const webhookIndexes = WEBHOOK_KINDS.map((kind) =>
+  defineIndex({
+    id: `webhook-service-${kind}`,
+    kind,
+    keys: ({ webhooks = [] }: WebhookConfiguration) =>
+      webhooks.flatMap(({ clientConfig }) =>
+        clientConfig?.service ? [qualifiedName(clientConfig.service)] : [],
+      ),
+  }),
+);
+
+/** Also by name and labels, because a Service whose selector is wrong selects no controller. */
+function isEntryOf(snapshot: Snapshot, controller: Controller, service: Service): boolean {
+  if (
+    controller.workload?.namespace !== namespaceOf(service) &&
+    controller.publishedService?.name !== service.metadata.name
+  )
+    return false;
+  if (entryServicesOf(snapshot, controller).some((entry) => nameOf(entry) === nameOf(service)))
+    return true;
+  const workload = workloadOf(snapshot, controller);
+  const app = workload && templateLabels(workload)["app.kubernetes.io/name"];
+  return (
+    service.metadata.name === workload?.metadata.name ||
+    (app !== undefined &&
+      service.metadata.labels?.["app.kubernetes.io/name"] === app &&
+      isExternal(service))
+  );
+}
+
+function isExternal({ spec }: Service): boolean {
+  return spec?.type === "LoadBalancer" || spec?.type === "NodePort";
+}
+
+export const usesOf = defineQuery(
+  "service-uses",
+  nameOf,
+  (snapshot: Snapshot, given: Service): ServiceUses | undefined => {
+    const service = objectAt(snapshot, refOf(given)) as Service;
+    const rules: Rule[] = [];
+    const ports: (ServicePort | undefined)[] = [];
+    for (const ingress of ingressesUsing(snapshot, namespaceOf(service), service.metadata.name)
+      .items) {
+      for (const rule of backendRulesOf(snapshot, ingress)) {
+        if (rule.backend.name !== service.metadata.name) continue;
+        rules.push(rule);
+        ports.push(
+          findPort(service, rule.backend.port, nginxViewOf(snapshot, ingress) !== undefined),
+        );
+      }
+    }
+
+    const controllers = runningControllers(snapshot).items.filter((controller) =>
+      isEntryOf(snapshot, controller, service),
+    );
+    const configurations = webhookIndexes.flatMap(
+      (index) => snapshot.find(index, nameOf(service)).items,
+    );
+    const webhooks = configurations
+      .flatMap(({ webhooks: all = [] }) => all)
+      .filter(
+        ({ clientConfig }) =>
+          clientConfig?.service && qualifiedName(clientConfig.service) === nameOf(service),
+      );
+    if (rules.length + controllers.length + webhooks.length === 0) return undefined;
+    if (controllers.length > 0) ports.push(...portsOf(service));
+    ports.push(
+      ...webhooks.map(({ clientConfig }) => findPort(service, clientConfig?.service?.port ?? 443)),
+    );
+
+    const blocking = webhooks.find(({ failurePolicy }) => failurePolicy !== "Ignore");
+    const impact = [
+      rules.length > 0 && "Requests routed to it fail.",
+      controllers[0] &&
+        `It is the way into ${controllers[0].name}, so that controller's Ingresses are cut off.`,
+      blocking &&
+        `The admission webhook ${blocking.name} is behind it, so the API server refuses the writes that it reviews.`,
+      !blocking &&
+        webhooks[0] &&
+        `The admission webhook ${webhooks[0].name} is behind it, and is silently skipped.`,
+    ];
+    return {
+      users: uniqueBy(
+        [
+          ...rules.map(({ source }) => source),
+          ...controllers.flatMap(({ workload }) => workload ?? []),
+          ...configurations.map(refOf),
+        ],
+        refKey,
+      ),
+      rules,
+      ports: unique(ports.filter((port) => port !== undefined)),
+      impact: impact.filter(Boolean).join(" "),
+      optional: rules.length + controllers.length === 0 && !blocking,
+    };
+  },
+);

@@ -1,0 +1,53 @@
+import { CLASS_FIELD, editIngress } from "@/lib/owners/edits";
+import { CLASS_ANNOTATION } from "@/lib/routing/classes";
+import { nameOf } from "@/lib/snapshot/refs";
+import { CAUSE } from "../causes";
+import { defineCheck, fault, notChecked } from "../define";
+import { claimsFor, ingressUrls, setAnnotation } from "../ingress-facts";
+import { classFixes } from "./class-choices";
+import { describeClasses } from "./unclaimed";
+
+export const classNotFound = defineCheck({
+  id: "class-not-found",
+  family: "Classes",
+  severity: "error",
+  title: "IngressClass does not exist",
+  description:
+    "`spec.ingressClassName` names no IngressClass, and no controller takes the Ingress. Contour, Kong and Cilium compare names only, so their names need no IngressClass.",
+  remedy: "Use an existing class, or install the controller that provides this one.",
+  subjects: ["Ingress"],
+  judgesPlanned: true,
+  *run({ snapshot, object: ingress }) {
+    const name = ingress.spec?.ingressClassName;
+    if (name === undefined) return;
+    const found = snapshot.get("IngressClass", undefined, name);
+    if (found.state === "unseen") yield notChecked(`IngressClass ${name}`, found.reason);
+    if (found.state !== "absent" || claimsFor(snapshot, ingress).controllers.length > 0) return;
+
+    const isGke = /^gce(-|$)/.test(name);
+    const asAnnotation = editIngress(snapshot, ingress, [
+      { path: CLASS_FIELD, value: undefined },
+      setAnnotation(CLASS_ANNOTATION, name),
+    ]);
+    yield fault({
+      at: CLASS_FIELD,
+      summary: `Ingress ${nameOf(ingress)} names the IngressClass "${name}", which does not exist.`,
+      detail: `No controller takes it, so none of its rules is served. ${isGke ? "GKE reads only the class annotation, and ignores an Ingress that has the field." : describeClasses(snapshot)}`,
+      urls: ingressUrls(snapshot, [ingress]),
+      fixes: [
+        ...(isGke
+          ? [
+              {
+                slug: "use-annotation",
+                title: "Choose the class by annotation",
+                plan: asAnnotation,
+                consequence: "GKE creates a load balancer for it.",
+              },
+            ]
+          : []),
+        ...classFixes(snapshot, [ingress]),
+      ],
+      symptomOf: [CAUSE.class(ingress.metadata)],
+    });
+  },
+});

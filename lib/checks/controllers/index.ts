@@ -1,0 +1,14 @@
+import type { Check } from "../define";
+import { controllerMissing } from "./controller-missing";
+import { controllerNotReady } from "./controller-not-ready";
+import { controllerNotWatching } from "./controller-not-watching";
+import { controllerPublishServiceMissing } from "./controller-publish-service-missing";
+import { controllerRetired } from "./controller-retired";
+
+export const CONTROLLER_CHECKS: Check[] = [
+  controllerMissing,
+  controllerNotReady,
+  controllerNotWatching,
+  controllerPublishServiceMissing,
+  controllerRetired,
+];

@@ -1,0 +1,142 @@
+import ipaddr from "ipaddr.js";
+import { listOf } from "@/lib/shared/text";
+import { flagsOf } from "@/lib/routing/flags";
+import type { ObjectOf, Service } from "@/lib/snapshot/objects";
+import { nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
+import { addressesOf } from "@/lib/snapshot/services";
+import { defineIndex, listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { containersOf } from "@/lib/snapshot/workloads";
+import type { Cause } from "./cause";
+import { providerWorkloadsOf } from "./providers";
+
+type Pool = ObjectOf<"IPAddressPool">;
+
+function toNumber(address: string): bigint | undefined {
+  if (!ipaddr.isValid(address)) return undefined;
+  return ipaddr
+    .parse(address)
+    .toByteArray()
+    .reduce((sum, byte) => (sum << 8n) + BigInt(byte), 0n);
+}
+
+/** A pool's entries are CIDR blocks or `first-last` ranges. */
+function rangesOf(pool: Pool): [bigint, bigint][] {
+  return (pool.spec?.addresses ?? []).flatMap((entry): [bigint, bigint][] => {
+    const [first = "", bits] = entry.split("/");
+    const [from, to] = (first.includes("-") ? first.split("-") : [first, first]).map((address) =>
+      toNumber(address.trim()),
+    );
+    if (from === undefined || to === undefined || (bits !== undefined && !/^\d{1,3}$/.test(bits)))
+      return [];
+    const hostMask =
+      bits === undefined
+        ? 0n
+        : (1n << BigInt(Math.max((first.includes(":") ? 128 : 32) - Number(bits), 0))) - 1n;
+    return [[from & ~hostMask, to | hostMask]];
+  });
+}
+
+export function poolHolds(pool: Pool, address: string): boolean {
+  const number = toNumber(address);
+  return (
+    number !== undefined && rangesOf(pool).some(([from, to]) => from <= number && number <= to)
+  );
+}
+
+function setting({ metadata }: Service, name: string): string | undefined {
+  return (
+    metadata.annotations?.[`metallb.io/${name}`] ??
+    metadata.annotations?.[`metallb.universe.tf/${name}`]
+  );
+}
+
+export function metalLbServes(snapshot: Snapshot, service: Service): boolean {
+  const workloads = providerWorkloadsOf(snapshot, "metallb");
+  const classes = workloads.flatMap((workload) =>
+    containersOf(workload).flatMap(
+      (container) => flagsOf(snapshot, workload, container).get("lb-class") || [],
+    ),
+  );
+  return (
+    (workloads.length > 0 || listAll(snapshot, "IPAddressPool").items.length > 0) &&
+    classes[0] === service.spec?.loadBalancerClass
+  );
+}
+
+const addressedServices = defineIndex({
+  id: "service-addressed",
+  kind: "Service",
+  keys: (service) => (addressesOf(service).length > 0 ? [""] : []),
+});
+
+export function metalLbCause(snapshot: Snapshot, service: Service): Cause | undefined {
+  const { items: pools, unseen } = listAll(snapshot, "IPAddressPool");
+  if (!metalLbServes(snapshot, service) || unseen) return undefined;
+  const certain = (short: string, detail: string, shown: readonly Pool[] = pools): Cause => ({
+    short,
+    detail,
+    certainty: "certain",
+    evidence: shown.map((pool) => ({ object: refOf(pool), field: ["spec", "addresses"] })),
+  });
+  if (pools.length === 0)
+    return certain(
+      "MetalLB has no address pool",
+      "Create an IPAddressPool, and an L2Advertisement or BGPAdvertisement for it. MetalLB has not read its old ConfigMap since 0.13.",
+    );
+
+  const holders = snapshot.find(addressedServices, "").items;
+  const shares = setting(service, "allow-shared-ip") !== undefined;
+  const requested = (setting(service, "loadBalancerIPs") ?? service.spec?.loadBalancerIP ?? "")
+    .split(",")
+    .map((address) => address.trim())
+    .filter(Boolean);
+  for (const address of requested) {
+    if (!pools.some((pool) => poolHolds(pool, address))) {
+      return certain(
+        `the requested address ${address} is outside MetalLB's pools`,
+        `The pools hold ${listOf(pools.flatMap(({ spec }) => spec?.addresses ?? []))}. Ask for one of those, or add the address to a pool.`,
+      );
+    }
+    const holder = holders.find((other) => addressesOf(other).includes(address));
+    if (holder && !shares)
+      return {
+        ...certain(
+          `the requested address ${address} is already in use`,
+          `Service ${nameOf(holder)} holds it.`,
+        ),
+        related: [refOf(holder)],
+      };
+  }
+  if (requested.length > 0) return undefined;
+
+  const wanted = setting(service, "address-pool");
+  const eligible = pools.filter(({ metadata, spec }) =>
+    wanted === undefined
+      ? spec?.autoAssign !== false &&
+        (spec?.serviceAllocation?.namespaces?.includes(namespaceOf(service)) ?? true)
+      : metadata.name === wanted,
+  );
+  if (wanted !== undefined && eligible.length === 0)
+    return certain(
+      `it asks for the MetalLB pool "${wanted}", which does not exist`,
+      `The pools are ${listOf(pools.map(({ metadata }) => metadata.name))}.`,
+    );
+  if (eligible.length === 0)
+    return certain(
+      "no MetalLB pool is eligible for it",
+      "Every pool has autoAssign off or is reserved for other namespaces. Name one in the metallb.io/address-pool annotation.",
+    );
+
+  const inPools = (address: string): boolean => eligible.some((pool) => poolHolds(pool, address));
+  const used = new Set(holders.flatMap(addressesOf).filter(inPools));
+  const size = eligible.flatMap(rangesOf).reduce((sum, [from, to]) => sum + (to - from + 1n), 0n);
+  if (shares || size === 0n || BigInt(used.size) < size) return undefined;
+  return {
+    ...certain(
+      `MetalLB's pool ${listOf(eligible.map(({ metadata }) => metadata.name))} is exhausted`,
+      `All ${size} addresses are given to other Services, so there are no available IPs. Widen the pool or free an address.`,
+      eligible,
+    ),
+    related: holders.filter((other) => addressesOf(other).some(inPools)).map(refOf),
+  };
+}
