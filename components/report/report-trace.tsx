@@ -50,7 +50,7 @@ export function ReportTrace({ snapshot, initial, example }: Props): ReactNode {
       {result?.problem && <Notice tone="error">{result.problem}</Notice>}
       {result?.value && (
         <section aria-label="Trace">
-          <TraceResult trace={result.value.trace} curl={result.value.curl} />
+          <TraceResult {...result.value} />
         </section>
       )}
     </div>

@@ -140,6 +140,12 @@ describe("refusals", () => {
       CLEAN.replace("released: 2024-01-02", "{{- toYaml . | nindent 4 }}"),
       /^a.yaml:16: .*Helm template/,
     ],
+    ["a code fence", `\`\`\`yaml\n${CLEAN}\`\`\``, /^a.yaml:1: .*code fence/],
+    [
+      "a no-break space",
+      CLEAN.replace("apiVersion: v1", "apiVersion:\u00a0v1"),
+      /^a.yaml:1: .*no-break space/,
+    ],
     ["deep YAML", `a: ${"[".repeat(50_000)}`, /nested more than 100/],
     ["deep JSON", '{"a":'.repeat(50_000), /nested more than 100/],
     ["an anchor that holds itself", "kind: A\na: &a [*a]", /nested more than 100/],
@@ -173,6 +179,12 @@ it("takes the last of a repeated key or object, and says so", () => {
   expect(warnings).toEqual([
     expect.stringMatching(/^a.yaml:38: A key is repeated/),
     expect.stringMatching(/^a.yaml:30: Service shop\/cart is also defined at a.yaml:1/),
+  ]);
+});
+
+it("warns of a name that the API server would refuse", () => {
+  expect(read(CLEAN.replace("cart", "Cart")).warnings).toEqual([
+    expect.stringMatching(/^a.yaml:4: .*refuse the name/),
   ]);
 });
 

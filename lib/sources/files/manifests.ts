@@ -52,6 +52,13 @@ export function readManifests(files: readonly ManifestFile[], namespace?: string
       const templated = mayBeTemplate && templatedField(object);
       if (templated) throw manifestError(locateField(written, templated), UNRENDERED);
 
+      if (hasRefusedName(object)) {
+        const place = describePlace(locateField(written, ["metadata", "name"]));
+        warnings.push(
+          `${place}: The API server would refuse the name of ${describe(object)}. Use lower-case letters, digits and hyphens.`,
+        );
+      }
+
       const earlier = entries.get(keyOf(object));
       if (earlier && !dequal(earlier.object, object)) {
         const [here, there] = [written, earlier.written].map((at) =>
@@ -105,6 +112,14 @@ function objectIn(manifest: Manifest, namespace: string | undefined): KubeObject
   const { object } = result;
   if (object.kind === "Secret") object.notes = { ...object.notes, certificate: certificateOf(raw) };
   return object;
+}
+
+/** For the kinds that others refer to by name, where a slip would read as a missing object. */
+function hasRefusedName({ kind, metadata }: KubeObject): boolean {
+  return (
+    ["Ingress", "IngressClass", "Service", "Secret"].includes(kind) &&
+    !/^[a-z\d]([a-z\d.-]*[a-z\d-])?$/.test(metadata.name)
+  );
 }
 
 /** The API server makes a name from `generateName`; the prefix stands in for it. */

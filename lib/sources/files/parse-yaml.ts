@@ -136,5 +136,22 @@ function explain(file: TextFile, within: Span, { reason, mark }: yaml.YAMLExcept
     );
   const action = actionBehindError(file.text, offset);
   if (action !== undefined) return manifestError(placeAt(file, action), UNRENDERED);
-  return manifestError(place, `Syntax error: ${reason}.`);
+  return pastingSlip(file, offset) ?? manifestError(place, `Syntax error: ${reason}.`);
+}
+
+/** What text picks up in a chat tool or a web page. The parser stumbles only a line or two later. */
+const PASTING_SLIPS: readonly (readonly [RegExp, string])[] = [
+  [/^```/m, "remove the Markdown code fence"],
+  [/^[ \t]*\/\//m, "a // comment is not allowed here"],
+  [/(^ *|:)\u00a0/m, "replace the no-break space with a plain one"],
+];
+
+function pastingSlip(file: TextFile, errorAt: number): Error | undefined {
+  const start = file.text.lastIndexOf("\n", errorAt - 200) + 1;
+  const nearby = file.text.slice(start, errorAt + 3);
+  for (const [pattern, advice] of PASTING_SLIPS) {
+    const found = pattern.exec(nearby);
+    if (found) return manifestError(placeAt(file, start + found.index), `Syntax error: ${advice}.`);
+  }
+  return undefined;
 }
