@@ -38,6 +38,8 @@ export interface Snapshot {
   readonly serverVersion?: string;
   /** The whole snapshot behind one user's view. Only `routing/hidden.ts` reads it. */
   readonly unfiltered?: Snapshot;
+  /** For an excerpt of a cluster: why no URL on this host can be traced, if that is so. */
+  blindSpot?(host: string): string | undefined;
   get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>>;
   find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>>;
   /** How many objects `find` would give. Not recorded: it may steer a search, never its result. */
