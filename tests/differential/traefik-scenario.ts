@@ -229,6 +229,7 @@ export function traefikScenario(random: Random, requests: number): TraefikScenar
     "entryPoints.web.http.encodedCharacters.allowEncodedSlash": [10, "false"],
     "entryPoints.web.forwardedHeaders.insecure": [15, "true"],
     "core.defaultRuleSyntax": [4, "v2"],
+    "providers.precedence": [80, "kubernetes,kubernetesIngressNGINX", "kubernetesingressnginx"],
     "providers.kubernetescrd.allowCrossNamespace": [40, "true"],
     "providers.kubernetesingress.allowEmptyServices": [70, "true"],
     "providers.kubernetesingress.strictPrefixMatching": [20, "true"],

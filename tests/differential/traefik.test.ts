@@ -9,6 +9,36 @@ const own = (name: string) => `traefik.ingress.kubernetes.io/${name}`;
 
 /** Each of these once set the model against the real program. */
 const FORMER_DISAGREEMENTS: Record<string, TraefikScenario> = {
+  "a redirect reads a path with no leading slash as part of the host": {
+    flags: {},
+    ingresses: [
+      oneRuleIngress("traefik", "a.test", "/", {
+        [own("router.middlewares")]: "one-every@kubernetescrd,one-other-port@kubernetescrd",
+      }),
+      oneRuleIngress("traefik", "b.test", "/", {
+        [own("router.middlewares")]: "one-every@kubernetescrd,one-same@kubernetescrd",
+      }),
+    ],
+    probes: [{ url: "http://a.test/x" }, { url: "http://b.test/x" }],
+  },
+  "a stripped prefix with a control character fails the request": {
+    flags: {},
+    ingresses: [
+      oneRuleIngress("traefik", "a.test", "/", {
+        [own("router.middlewares")]: "one-strip-pattern@kubernetescrd",
+      }),
+    ],
+    probes: [{ url: "http://a.test/api/%00" }, { url: "http://a.test/api/x/%00" }],
+  },
+  "a rewrite to a URL that leaves a relative location is cleaned": {
+    flags: { "--providers.kubernetesingressnginx": "true" },
+    ingresses: [
+      oneRuleIngress("nginx", "a.test", "/app|/docs", {
+        "nginx.ingress.kubernetes.io/rewrite-target": "https://new.test/",
+      }),
+    ],
+    probes: [{ url: "http://a.test/x/docs?a=1" }],
+  },
   "an empty router.tls turns TLS on, and false turns its options off": {
     flags: {},
     ingresses: [
@@ -23,6 +53,14 @@ const FORMER_DISAGREEMENTS: Record<string, TraefikScenario> = {
     ),
   },
 };
+
+function underBothProviders(host: string) {
+  const [own, nginx] = ["traefik", "nginx"].map((className) =>
+    oneRuleIngress(className, host, "/"),
+  );
+  nginx.metadata.namespace = "two";
+  return [own, nginx];
+}
 
 describe.skipIf(!hasCluster() || !hasTools("traefik"))(
   "the Traefik model against real Traefik",
@@ -39,6 +77,23 @@ describe.skipIf(!hasCluster() || !hasTools("traefik"))(
       expect(unknownShare(tally)).toBeLessThan(0.02);
       for (const outcome of ["proxy", "redirect", "not-found", "error"] as const)
         expect(tally.outcomes[outcome]).toBeGreaterThan(10);
+    });
+
+    it("calls a tie between the providers unknown, because the real winner varies", async () => {
+      const hosts = Array.from({ length: 30 }, (_, index) => `host-${index}.test`);
+      const probes = hosts.map((host) => ({ url: `http://${host}/` }));
+      const flags = { "--providers.kubernetesingressnginx": "true" };
+      const { objects, answers } = await rig.replay({
+        flags,
+        ingresses: hosts.flatMap(underBothProviders),
+        probes,
+      });
+      expect(new Set(answers.map(({ real }) => real.service))).toEqual(
+        new Set(["one/red", "two/red"]),
+      );
+      expect(new Set(probes.map(modelOf(objects)).map(({ outcome }) => outcome))).toEqual(
+        new Set(["unknown"]),
+      );
     });
 
     it.each(Object.entries(FORMER_DISAGREEMENTS))("agrees that %s", async (_, scenario) => {

@@ -2,6 +2,7 @@ import type { ObjectRef } from "@/lib/snapshot/refs";
 import { fromBytes, percentDecode, toBytes } from "../bytes";
 import { findMatch, groupCount, replaceAll } from "./go-regexp";
 import {
+  asRedirectTarget,
   cleaned,
   escapedPath,
   parsePath,
@@ -37,6 +38,8 @@ export interface Passage {
   /** Go keeps the request line beside the parsed URL, and the two can differ in the query. */
   uri: string;
   captures?: string[];
+  /** A stripped prefix went into `X-Forwarded-Prefix` with a byte that no header may hold. */
+  hasBadHeader?: boolean;
 }
 
 export type Ending =
@@ -126,8 +129,10 @@ function strip(
     rawPath: rawPath && rest(rawPath.slice(writtenPrefix.length)),
     query,
   };
+  const hasBadHeader = passage.hasBadHeader || /[\0-\x08\n-\x1f\x7f]/.test(prefix);
   return (
-    (strict && refusedAsUnclean(url)) || withUrl(passage, url.path === "" ? url : cleaned(url))
+    (strict && refusedAsUnclean(url)) ||
+    withUrl({ ...passage, hasBadHeader }, url.path === "" ? url : cleaned(url))
   );
 }
 
@@ -170,7 +175,10 @@ function rewriteTarget(
     return {
       outcome: "redirect",
       status: 302,
-      location: keepsQuery ? location.replace(/\??(?=#|$)/, () => `?${query}`) : location,
+      location: asRedirectTarget(
+        keepsQuery ? location.replace(/\??(?=#|$)/, () => `?${query}`) : location,
+        next.url,
+      ),
     };
   };
   if (path === "") return finish(passage, target.trim().replace(/\$\d+/g, ""));
@@ -194,7 +202,10 @@ function redirectScheme(
   };
   const [, host = "", port = ""] = /^(.*?)(?::(\d+))?$/s.exec(passage.authority) ?? [];
   const from = origin(passage.forwardedScheme ?? passage.scheme, host, port) + passage.uri;
-  return redirect(passage, from, origin(to.scheme, host, to.port) + passage.uri, to.status);
+  // Traefik splits the joined text again, so a path with no leading slash runs into the host.
+  const [, name = "", rest = ""] =
+    /^https?:\/\/(\[[\w:.]+\]|[\w.-]*)(?::\d+)?(.*)$/s.exec(from) ?? [];
+  return redirect(passage, from, origin(to.scheme, name, to.port) + rest, to.status);
 }
 
 function redirect(passage: Passage, from: string, to: string, status: number): Passage | Ending {
@@ -202,6 +213,6 @@ function redirect(passage: Passage, from: string, to: string, status: number): P
   if (location === undefined)
     return { outcome: "error", status: 502, reason: `${to} is not a URL that Go can read` };
   if (to !== from) return { outcome: "redirect", status, location };
-  const [path, query] = splitUri(passage.uri);
+  const [path, query] = splitUri(from.replace(/^\w+:\/\/[^/?]*/, ""));
   return withUrl(passage, parsePath(path, query) ?? passage.url);
 }

@@ -34,18 +34,28 @@ export function splitUri(uri: string): [path: string, query?: string] {
   return mark < 0 ? [uri] : [uri.slice(0, mark), uri.slice(mark + 1)];
 }
 
-/** `JoinPath()`: resolves `//`, `.` and `..`, and keeps a final slash only if one was written. */
-export function cleaned(url: GoUrl): GoUrl {
-  const written = escapedPath(url);
+/** Resolves `//`, `.` and `..`, and keeps a final slash only if one was written. */
+function cleanPath(written: string): string {
   const segments: string[] = [];
   for (const segment of written.split("/")) {
     if (segment === "..") segments.pop();
     else if (segment !== "" && segment !== ".") segments.push(segment);
   }
   const path = (written.startsWith("/") ? "/" : "") + segments.join("/");
-  return (
-    parsePath(written.endsWith("/") && !path.endsWith("/") ? `${path}/` : path, url.query) ?? url
-  );
+  return written.endsWith("/") && !path.endsWith("/") ? `${path}/` : path;
+}
+
+/** `JoinPath()` with nothing to join. */
+export function cleaned(url: GoUrl): GoUrl {
+  return parsePath(cleanPath(escapedPath(url)), url.query) ?? url;
+}
+
+/** `http.Redirect` resolves and cleans a location that has neither scheme nor host. */
+export function asRedirectTarget(location: string, from: GoUrl): string {
+  if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(location)) return location;
+  const [path, query] = splitUri(location);
+  const folder = path.startsWith("/") ? "" : from.path.replace(/[^/]*$/, "") || "/";
+  return withQuery(cleanPath(folder + path), query);
 }
 
 /** `Parse` followed by `String`, as a Location header goes through. Undefined when Go refuses it. */

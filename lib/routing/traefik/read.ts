@@ -66,8 +66,8 @@ function rivalryOf(
   let tied: Rule | undefined;
   for (const rival of rivals) {
     const order = compare(rival, router);
+    if (order > 0 || (order === 0 && tied)) continue;
     if (
-      order > 0 ||
       !rival.rule ||
       rival.auxiliary ||
       rival.doubt ||
@@ -80,10 +80,9 @@ function rivalryOf(
     // Of two rules that tie on the very same paths, only the second is reported.
     if (
       isTie &&
-      (tied ||
-        (covers(router.path, rival.path) &&
-          rival.rule.host === rule.host &&
-          ruleKey(rival.rule) > ruleKey(rule)))
+      covers(router.path, rival.path) &&
+      rival.rule.host === rule.host &&
+      ruleKey(rival.rule) > ruleKey(rule)
     )
       continue;
     const shared = doorsOf(rival, settings).filter((door) => open.has(door));

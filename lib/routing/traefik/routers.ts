@@ -121,7 +121,8 @@ export function leadOf(matcher: PathMatcher): string {
   if (matcher.kind === "unknown") return "";
   if (matcher.kind !== "regex") return /^[ -~]*/.exec(matcher.path)?.[0].toLowerCase() ?? "";
   if (hasTopLevelChoice(matcher.pattern)) return "";
-  const literal = /^(?:\(\?i\))?\^((?:[\w/-](?![*?{]))*)/.exec(matcher.pattern)?.[1] ?? "";
+  // A quantifier may follow directly, or after a flag group or an empty quotation.
+  const literal = /^(?:\(\?i\))?\^((?:[\w/-](?![*?{\\]|\(\?))*)/.exec(matcher.pattern)?.[1] ?? "";
   return literal.toLowerCase();
 }
 

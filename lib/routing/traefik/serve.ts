@@ -40,6 +40,13 @@ function routerStep({ rule, text, priority, provider }: Router, entryPoint: Entr
   );
 }
 
+export function failure(status: number, text: string, before: Step[] = []): Answer {
+  const hop = before.length > 0 ? "rewrite" : "rule";
+  return answer("error", [...before, { hop, state: "broken", label: String(status), text }], {
+    status,
+  });
+}
+
 function ended(ending: Ending, { label, object }: Action, steps: Step[]): Answer {
   const step = { hop: "rewrite", object } as const;
   switch (ending.outcome) {
@@ -88,18 +95,10 @@ function forward(
 ): Answer {
   // A redirect-only router whose redirect did not fire falls to Traefik's noop service.
   if (!upstream || router.redirectsOnly) {
-    return answer(
-      "error",
-      [
-        ...steps,
-        {
-          hop: "service",
-          state: "broken",
-          label: "418",
-          text: "The router only redirects, and the request already is what it would redirect to.",
-        },
-      ],
-      { status: 418 },
+    return failure(
+      418,
+      "The router only redirects, and the request already is what it would redirect to.",
+      steps,
     );
   }
   const { canary } = router;
@@ -152,11 +151,7 @@ export function serve(
   );
   if (refused) {
     const text = `Entry point ${entryPoint.name} refuses paths that hold ${refused}.`;
-    return finish(
-      answer("error", [...steps, { hop: "rewrite", state: "broken", label: "400", text }], {
-        status: 400,
-      }),
-    );
+    return finish(failure(400, text, steps));
   }
 
   for (const action of actions) {
@@ -178,5 +173,13 @@ export function serve(
   const uri = forwardedUri(passage);
   if (!uri.startsWith("/"))
     caveats.push("The path has no leading slash, so most backends answer 400.");
-  return finish(forward(snapshot, settings, contender, uri, steps));
+  const result = forward(snapshot, settings, contender, uri, steps);
+  if (result.outcome !== "proxy" || !passage.hasBadHeader) return finish(result);
+  return finish(
+    failure(
+      500,
+      "The stripped prefix holds a control character, which X-Forwarded-Prefix cannot carry.",
+      steps,
+    ),
+  );
 }

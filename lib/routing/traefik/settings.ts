@@ -133,13 +133,13 @@ function readSettings(known: Options | undefined, version?: string): TraefikSett
   const providers = options.section("providers");
   const provider = <T>(name: string, read: (own: Options) => T): T | undefined =>
     providers.isOn(name) ? read(providers.section(name)) : undefined;
-  const precedence = providers.list("precedence").map((name) => name.toLowerCase());
   return {
     certain: known !== undefined,
     release,
     entryPoints: readEntryPoints(options, release),
     defaultRuleSyntax: options.text("core.defaultrulesyntax"),
-    precedence: precedence.length > 0 ? precedence : ["kubernetes", "kubernetesingressnginx"],
+    // The default that --help prints is never applied: without the option, chance decides.
+    precedence: providers.list("precedence").map((name) => name.toLowerCase()),
     ingress: provider("kubernetesingress", readIngressProvider),
     nginx: provider("kubernetesingressnginx", readNginxProvider),
     crd: provider("kubernetescrd", readCrdProvider),

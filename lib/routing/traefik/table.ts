@@ -53,11 +53,14 @@ export function tablesFor(snapshot: Snapshot, traefik: Traefik, host: string): H
 /** Every router that could match the path, and few that could not. */
 export function routersNear(tables: readonly HostTable[], path: string): Router[] {
   const lowered = path.toLowerCase();
-  return tables.flatMap(({ byLead, leadLengths }) =>
-    leadLengths.flatMap(
-      (length) => (length <= lowered.length && byLead.get(lowered.slice(0, length))) || [],
-    ),
-  );
+  const near: Router[] = [];
+  for (const { byLead, leadLengths } of tables) {
+    for (const length of leadLengths) {
+      if (length > lowered.length) continue;
+      for (const router of byLead.get(lowered.slice(0, length)) ?? []) near.push(router);
+    }
+  }
+  return near;
 }
 
 const byRule = perObject(({ routers }: HostTable) => {

@@ -11,12 +11,14 @@ import { byRank, isTlsOn, joins, load, replaces } from "./loading";
 import { passthroughOf } from "./nginx-provider";
 import { receive, routingPath } from "./request-path";
 import { ANY_PATH, matchesPath, passes, type Router } from "./routers";
-import { serve, type Contender } from "./serve";
+import { failure, serve, type Contender } from "./serve";
 import type { Traefik } from "./settings";
 import { routersNear, tablesFor } from "./table";
 import { CHECKED_VERSION } from "./versions";
 
 const MOST_LOSERS = 50;
+/** A wider tie is unknown without running each contender. */
+const MOST_TIED = 8;
 
 /** A request as the routers of one entry point see it. */
 interface Visit {
@@ -87,7 +89,7 @@ function choose(
       best = [...best.filter((other) => !replaces(router, other.router)), { router, ...loaded }];
     else if (router.rule)
       dropped.push({ rule: router.rule, reason: `Traefik drops it: ${loaded.dropped}.` });
-    if (best.length > MOST_LOSERS) break;
+    if (best.length > MOST_TIED) break;
   }
   return { best, dropped };
 }
@@ -96,11 +98,11 @@ function choose(
 function decide(answers: Answer[], best: Contender[]): Answer | undefined {
   const visible = ({ outcome, service, upstream, status, location }: Answer): string =>
     JSON.stringify([outcome, service, upstream, status, location]);
-  if (uniqueBy(answers, visible).length <= 1) return answers[0];
+  if (best.length <= MOST_TIED && uniqueBy(answers, visible).length <= 1) return answers[0];
   const names = best.map(({ router }) => (router.rule ? describeRule(router.rule) : router.text));
   return unknownAnswer(
     "rule",
-    `${listOf(names)} have the same priority, ${best[0]?.router.priority}. Traefik picks one by chance, and may pick another after a restart.`,
+    `${listOf(best.length > MOST_TIED ? [...names.slice(0, 2), "many more"] : names)} have the same priority, ${best[0]?.router.priority}. Traefik picks one by chance, and may pick another after a restart.`,
   );
 }
 
@@ -211,12 +213,7 @@ export function traceTraefik(
     );
   const { entryPoint } = arrival;
   const passage = receive(request, arrival, release);
-  if (!passage)
-    return answer(
-      "error",
-      [{ hop: "rule", state: "broken", label: "400", text: "The path holds a malformed escape." }],
-      { status: 400 },
-    );
+  if (!passage) return failure(400, "The path holds a malformed escape.");
   const passthrough = passage.scheme === "https" && passthroughOf(snapshot, traefik, request.host);
   if (passthrough)
     return unknownAnswer(
