@@ -8,7 +8,7 @@ import type { Source } from "@/lib/sources/types";
 export function openSample(): Source {
   const now = Date.now();
   return new MemorySource(
-    sampleObjects(now).map((object) => ingestTrusted(object)),
+    sampleObjects().map((object) => ingestTrusted(object)),
     (snapshot, updates) => predict(snapshot, updates).updates,
     now,
   );

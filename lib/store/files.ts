@@ -1,7 +1,6 @@
-import { mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { lock } from "proper-lockfile";
-import writeFileAtomic from "write-file-atomic";
 import { isUserError, messageOf, UserError } from "@/lib/shared/errors";
 import { storeOn } from "./records";
 import type { Collection, Store } from "./types";
@@ -40,8 +39,11 @@ export function fileStore(folder: string): Store {
       const release = await lock(path, LOCK);
       try {
         const text = next(await read(path));
-        if (text !== undefined) await writeFileAtomic(path, text, { mode: 0o600 });
-        return text !== undefined;
+        if (text === undefined) return false;
+        // Renamed into place, so that a reader never sees half a record.
+        await writeFile(`${path}.new`, text, { mode: 0o600, flush: true });
+        await rename(`${path}.new`, path);
+        return true;
       } finally {
         await release();
       }
