@@ -1,5 +1,5 @@
 import { unique } from "@/lib/shared/collections";
-import { exampleUrl, exampleUrls } from "@/lib/routing/examples";
+import { barePathOf, exampleUrl, exampleUrls, originOf } from "@/lib/routing/examples";
 import { parseRequest } from "@/lib/routing/request";
 import { allRulesOf, hostsOf, ingressesOnHost } from "@/lib/routing/rules";
 import { sameAnswer, trace } from "@/lib/routing/trace";
@@ -33,10 +33,11 @@ const routingToken = defineQuery(
     const ingress = present(snapshot.get("Ingress", namespaceOf(given), given.metadata.name));
     for (const rule of ingress ? allRulesOf(ingress) : []) {
       const url = exampleUrl(snapshot, rule);
-      // Over HTTPS, because a redirect would stop the trace before it read the backend.
-      for (const probe of [url, `${url.replace(/\/$/, "")}x`])
-        trace(snapshot, parseRequest(probe.replace(/^http:/, "https:")), { brief: true });
-      if (url.startsWith("http:")) trace(snapshot, parseRequest(url), { brief: true });
+      // Over HTTPS too, because a redirect would stop the trace before it read the backend.
+      const nearMiss = barePathOf(rule) && `${originOf(snapshot, rule)}${barePathOf(rule)}x`;
+      for (const probe of unique([url, url.replace(/^http:/, "https:"), nearMiss || url])) {
+        trace(snapshot, parseRequest(probe), { brief: true });
+      }
     }
     return {};
   },

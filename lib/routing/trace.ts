@@ -12,7 +12,7 @@ import { runningControllers, workloadOf } from "./controllers";
 import { withHiddenRules } from "./hidden";
 import { answerOf } from "./models";
 import { parseRequest } from "./request";
-import { aliasingIngresses, hostsOf, ingressesOnHost, rulesOf, wildcardOf } from "./rules";
+import { aliasingIngresses, ingressesOnHost, rulesOf, wildcardOf } from "./rules";
 import type { Answer, Controller, Loser, Request, Step, Trace, TraceOptions } from "./types";
 
 const MAX_REDIRECTS = 10;
@@ -114,6 +114,8 @@ function controllersFor(
 }
 
 function traceOnce(snapshot: Snapshot, request: Request, options: FullTraceOptions): Trace {
+  const blind = snapshot.blindSpot?.(request.host);
+  if (blind) return { url: request.url, ...unknownAnswer("rule", blind) };
   const { serving, naming } = options.controller
     ? { serving: [options.controller], naming: new Set<string>() }
     : controllersFor(snapshot, request.host);
@@ -168,28 +170,35 @@ function unclaimedRules(snapshot: Snapshot, host: string): Loser[] {
     .map((rule) => ({ rule, reason: "No controller takes this Ingress." }));
 }
 
+/** Why a 404 on this host is in doubt: an Ingress there may have a controller that we cannot see. */
+const doubtfulClaim = defineQuery(
+  "doubtful-claim",
+  (host: string) => host,
+  (snapshot: Snapshot, host: string): string | undefined => {
+    for (const ingress of ingressesNaming(snapshot, host)) {
+      const { controllers, unseen } = claimsOf(snapshot, ingress);
+      if (controllers.length === 0 && unseen)
+        return `We cannot tell which controller takes Ingress ${ingress.metadata.name}: ${unseen}`;
+    }
+    return undefined;
+  },
+);
+
 /** Unseen is not missing: a 404 is only claimed for a host whose rules we did see. */
-function withBlindSpots(snapshot: Snapshot, request: Request, top: Trace): Trace {
-  const naming = ingressesNaming(snapshot, request.host);
-  const hostless = ingressesOnHost(snapshot, "");
+function withBlindSpots(snapshot: Snapshot, { host }: Request, top: Trace): Trace {
   const unknown = (reason: string): Trace => ({
     url: top.url,
     controller: top.controller,
     ...unknownAnswer("rule", reason),
     losers: top.losers,
   });
+  const doubt = doubtfulClaim(snapshot, host) ?? doubtfulClaim(snapshot, "");
+  if (doubt) return unknown(doubt);
 
-  for (const ingress of [...naming, ...hostless.items]) {
-    const { controllers, unseen } = claimsOf(snapshot, ingress);
-    if (controllers.length === 0 && unseen)
-      return unknown(
-        `We cannot tell which controller takes Ingress ${ingress.metadata.name}: ${unseen}`,
-      );
-  }
-  const { unseen } = ingressesOnHost(snapshot, request.host);
+  const { unseen } = ingressesOnHost(snapshot, host);
   if (!unseen) return top;
-  if (naming.length === 0 && !hostless.items.some((ingress) => hostsOf(ingress).includes(""))) {
-    return unknown(`No Ingress in sight names ${request.host}, but others may exist: ${unseen}`);
+  if (ingressesNaming(snapshot, host).length + ingressesOnHost(snapshot, "").items.length === 0) {
+    return unknown(`No Ingress in sight names ${host}, but others may exist: ${unseen}`);
   }
   return { ...top, caveats: [...top.caveats, `Another Ingress may serve this URL: ${unseen}`] };
 }

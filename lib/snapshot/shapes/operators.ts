@@ -13,6 +13,7 @@ const raySpec = section({
       pathType: z.optional(z.enum(["Exact", "Prefix", "ImplementationSpecific"])),
       tls: ingressTls,
     }),
+    rayStartParams: section({ "dashboard-port": text }),
     serviceType: text,
     headService: section({ metadata: section({ name: text }), spec: section({ type: text }) }),
     labels: textMap,

@@ -1,0 +1,43 @@
+import { ANNOTATIONS } from "@/lib/routing/nginx/annotation-table";
+import { NGINX_PREFIX } from "@/lib/routing/nginx/settings";
+import { annotationPath, nameOf } from "@/lib/snapshot/refs";
+import { defineCheck, fault } from "../define";
+import { claimsFor, ingressUrls, nginxKey, nginxViewOf } from "../ingress-facts";
+import { causesBehind, renameFix } from "./rename";
+
+export const annotationOldPrefix = defineCheck({
+  id: "annotation-old-prefix",
+  family: "Annotations",
+  severity: "warning",
+  title: "Annotation has a prefix that the controller does not read",
+  description:
+    "An ingress-nginx annotation uses the old `ingress.kubernetes.io/` prefix, or the usual one while the controller has another `--annotations-prefix`. Beside a copy under the right prefix it is advice.",
+  remedy: "Use the controller's prefix.",
+  subjects: ["Ingress"],
+  judgesPlanned: true,
+  *run({ snapshot, object: ingress }) {
+    const view = nginxViewOf(snapshot, ingress);
+    if (!view || claimsFor(snapshot, ingress).controllers.length > 1) return;
+    const { prefix } = view.controller.settings;
+    for (const key of Object.keys(ingress.metadata.annotations ?? {})) {
+      const [written = "", name = ""] = key.split("/");
+      if (
+        written === prefix ||
+        !["ingress.kubernetes.io", NGINX_PREFIX].includes(written) ||
+        !ANNOTATIONS.has(name)
+      )
+        continue;
+      const doubled = ingress.metadata.annotations?.[nginxKey(view, name)] !== undefined;
+      yield fault({
+        key,
+        severity: doubled ? "info" : "warning",
+        at: annotationPath(key),
+        summary: `The annotation ${key} on Ingress ${nameOf(ingress)} has a prefix that the controller ignores.`,
+        detail: `${view.controller.name} reads only the prefix ${prefix}/.${doubled ? " The same annotation is set under that prefix too." : ""}`,
+        urls: doubled ? [] : ingressUrls(snapshot, [ingress]),
+        fixes: [renameFix(snapshot, ingress, key, nginxKey(view, name))],
+        explains: doubled ? [] : causesBehind(name, ingress.metadata),
+      });
+    }
+  },
+});

@@ -1,0 +1,20 @@
+import type { Check } from "../define";
+import { annotationIneffective } from "./annotation-ineffective";
+import { annotationInvalidValue } from "./annotation-invalid-value";
+import { annotationMisspelt } from "./annotation-misspelt";
+import { annotationOldPrefix } from "./annotation-old-prefix";
+import { annotationOtherController } from "./annotation-other-controller";
+import { annotationReferenceBroken } from "./annotation-reference-broken";
+import { annotationRefused } from "./annotation-refused";
+import { annotationRemoved } from "./annotation-removed";
+
+export const ANNOTATION_CHECKS: Check[] = [
+  annotationIneffective,
+  annotationInvalidValue,
+  annotationMisspelt,
+  annotationOldPrefix,
+  annotationOtherController,
+  annotationReferenceBroken,
+  annotationRefused,
+  annotationRemoved,
+];

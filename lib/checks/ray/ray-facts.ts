@@ -1,0 +1,40 @@
+import { uniqueBy } from "@/lib/shared/collections";
+import { headServiceName, operatorLabels } from "@/lib/owners/kuberay";
+import { isRayDashboard } from "@/lib/routing/ray-dashboard";
+import { ingressesUsing, rulesOf } from "@/lib/routing/rules";
+import type { Rule } from "@/lib/routing/types";
+import type { Ingress, RayCluster } from "@/lib/snapshot/objects";
+import { nameOf, namespaceOf, type FieldPath } from "@/lib/snapshot/refs";
+import { servicesSelecting } from "@/lib/snapshot/services";
+import { joinListings, type Listing, type Snapshot } from "@/lib/snapshot/snapshot";
+
+export const ENABLE_INGRESS: FieldPath = ["spec", "headGroupSpec", "enableIngress"];
+
+export function isGeneratedByRay({ metadata }: Ingress): boolean {
+  return metadata.ownerReferences?.some(({ kind }) => kind === "RayCluster") ?? false;
+}
+
+export function dashboardRulesOf(snapshot: Snapshot, ingress: Ingress): Rule[] {
+  return rulesOf(ingress).filter(
+    ({ backend }) => isGeneratedByRay(ingress) || isRayDashboard(snapshot, backend),
+  );
+}
+
+/** Through the head Service, or another that selects the head, such as a RayService's stable one. */
+export function ingressesReaching(snapshot: Snapshot, cluster: RayCluster): Listing<Ingress> {
+  const labels = {
+    ...operatorLabels(cluster),
+    "ray.io/node-type": "head",
+    ...cluster.spec?.headGroupSpec?.template?.metadata?.labels,
+  };
+  const names = [
+    headServiceName(cluster),
+    ...servicesSelecting(snapshot, namespaceOf(cluster), labels).map(
+      ({ metadata }) => metadata.name,
+    ),
+  ];
+  const { items, unseen } = joinListings(
+    names.map((name) => ingressesUsing(snapshot, namespaceOf(cluster), name)),
+  );
+  return { items: uniqueBy(items, nameOf), unseen };
+}

@@ -1,0 +1,95 @@
+import { only } from "@/lib/shared/collections";
+import { listOf } from "@/lib/shared/text";
+import { editRayCluster } from "@/lib/owners/edits";
+import { DASHBOARD_WARNING, generateRayIngress, ingressStyleOf } from "@/lib/owners/kuberay";
+import { CLASS_ANNOTATION } from "@/lib/routing/classes";
+import type { Edit } from "@/lib/snapshot/changes";
+import type { Ingress, RayCluster } from "@/lib/snapshot/objects";
+import { describe, nameOf, refOf } from "@/lib/snapshot/refs";
+import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { defineCheck, fault, notChecked } from "../define";
+import { claimsFor, nginxKey, nginxViewOf, setAnnotation } from "../ingress-facts";
+import { ENABLE_INGRESS, ingressesReaching } from "./ray-facts";
+
+const INGRESS_ANNOTATION =
+  /^kubernetes\.io\/ingress\.|ingress\.kubernetes\.io\/|^(nginx\.org|konghq\.com|haproxy\.org)\//;
+
+/** What the generated Ingress would still lack in order to work: a class, and a rewrite. */
+function companionEdits(snapshot: Snapshot, cluster: RayCluster): Edit[] {
+  const style = ingressStyleOf(snapshot, cluster);
+  const planned: Ingress = {
+    ...generateRayIngress(cluster, style ?? "1.7"),
+    notes: { predicted: true },
+  };
+  const edits: Edit[] = [];
+  const soleClass = only(listAll(snapshot, "IngressClass").items)?.metadata.name;
+  if (
+    planned.spec &&
+    !planned.spec.ingressClassName &&
+    soleClass &&
+    claimsFor(snapshot, planned).controllers.length === 0
+  ) {
+    edits.push(setAnnotation(CLASS_ANNOTATION, soleClass));
+    planned.spec.ingressClassName = soleClass;
+  }
+  const view = style === "1.6" ? nginxViewOf(snapshot, planned) : undefined;
+  return view && !view.loaded.values.has("rewrite-target")
+    ? [...edits, setAnnotation(nginxKey(view, "rewrite-target"), "/$1")]
+    : edits;
+}
+
+export const rayIngressDisabled = defineCheck({
+  id: "ray-ingress-disabled",
+  family: "Ray",
+  severity: "warning",
+  title: "Ray Ingress is not enabled",
+  description:
+    "`headGroupSpec.enableIngress` is off. It is a warning when the RayCluster has ingress annotations or `ingressOptions`, which then do nothing, and no Ingress reaches its head Service. Otherwise it is advice.",
+  remedy:
+    "Set `enableIngress: true`, or write an Ingress of your own. Either exposes the dashboard.",
+  subjects: ["RayCluster"],
+  *run({ snapshot, object: cluster }) {
+    const head = cluster.spec?.headGroupSpec;
+    if (head?.enableIngress) return;
+    const { items: reaching, unseen } = ingressesReaching(snapshot, cluster);
+    if (reaching.length > 0) {
+      return yield fault({
+        severity: "info",
+        at: ENABLE_INGRESS,
+        summary: `RayCluster ${nameOf(cluster)} has enableIngress off, and is reached through Ingress ${listOf(reaching.map(({ metadata }) => metadata.name))}.`,
+        detail:
+          "Nothing needs changing. Ingress annotations on the RayCluster do not reach that Ingress.",
+        related: reaching.map(refOf),
+      });
+    }
+
+    const ignored = [
+      ...Object.keys(cluster.metadata.annotations ?? {}).filter((key) =>
+        INGRESS_ANNOTATION.test(key),
+      ),
+      ...(head?.ingressOptions ? ["ingressOptions"] : []),
+    ];
+    if (unseen) yield notChecked(`Whether an Ingress reaches ${describe(cluster)}`, unseen);
+    const plan = editRayCluster(snapshot, cluster, [
+      { path: ENABLE_INGRESS, value: true },
+      ...companionEdits(snapshot, cluster),
+    ]);
+    yield fault({
+      severity: ignored.length > 0 && !unseen ? "warning" : "info",
+      at: ENABLE_INGRESS,
+      summary: `RayCluster ${nameOf(cluster)} gets no Ingress, because enableIngress is off.`,
+      detail:
+        ignored.length > 0
+          ? `It is set up for one, but the operator ignores ${listOf(ignored, 3)}.`
+          : "That is the default, and keeps the dashboard private. kubectl port-forward reaches it.",
+      fixes: [
+        {
+          slug: "enable",
+          title: "Set enableIngress to true",
+          plan,
+          consequence: DASHBOARD_WARNING,
+        },
+      ],
+    });
+  },
+});

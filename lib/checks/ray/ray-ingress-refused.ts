@@ -1,0 +1,118 @@
+import { editRayCluster } from "@/lib/owners/edits";
+import { ingressesGeneratedBy } from "@/lib/owners/generated";
+import { DASHBOARD_WARNING, generateRayIngress, ingressStyleOf } from "@/lib/owners/kuberay";
+import { CLASS_ANNOTATION } from "@/lib/routing/classes";
+import { failsStrictValidation } from "@/lib/routing/nginx/load";
+import { rulesOf } from "@/lib/routing/rules";
+import { warningsAbout } from "@/lib/snapshot/events";
+import type { Ingress, RayCluster } from "@/lib/snapshot/objects";
+import { describe, nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { CAUSE } from "../causes";
+import { refusesBothClasses } from "../classes/class-conflict";
+import { defineCheck, fault, notChecked, type FixDraft } from "../define";
+import { nginxKey, nginxViewOf } from "../ingress-facts";
+import { isWebhookRegistered } from "../routes/path-strict-validation";
+import { ENABLE_INGRESS } from "./ray-facts";
+
+/** No RayCluster field changes the generated path before 1.7, so the way out is to own the Ingress. */
+function ownIngressFix(snapshot: Snapshot, cluster: RayCluster, planned: Ingress): FixDraft[] {
+  const view = nginxViewOf(snapshot, planned);
+  const [rule] = planned.spec?.rules ?? [];
+  const metadata = { name: `${cluster.metadata.name}-dashboard`, namespace: namespaceOf(cluster) };
+  if (!view || snapshot.get("Ingress", metadata.namespace, metadata.name).state === "present")
+    return [];
+
+  const copied = Object.entries(planned.metadata.annotations ?? {}).filter(([key]) =>
+    key.startsWith(nginxKey(view, "")),
+  );
+  const path = {
+    ...rule?.http?.paths?.[0],
+    path: `/${cluster.metadata.name}(/|$)(.*)`,
+    pathType: "ImplementationSpecific",
+  };
+  const className = planned.spec?.ingressClassName;
+  const create = {
+    apiVersion: planned.apiVersion,
+    kind: "Ingress",
+    metadata: {
+      ...metadata,
+      annotations: { ...Object.fromEntries(copied), [nginxKey(view, "rewrite-target")]: "/$2" },
+    },
+    spec: {
+      ...(className && { ingressClassName: className }),
+      rules: [{ http: { paths: [path] } }],
+    },
+  };
+  const plan = editRayCluster(snapshot, cluster, [{ path: ENABLE_INGRESS, value: false }]);
+  return [
+    {
+      slug: "own-ingress",
+      title: `Create Ingress ${metadata.name} and turn enableIngress off`,
+      plan: {
+        ...plan,
+        changes: [{ object: { kind: "Ingress", ...metadata }, create }, ...plan.changes],
+      },
+      consequence: `${DASHBOARD_WARNING} The new Ingress is not deleted with the RayCluster.`,
+    },
+  ];
+}
+
+export const rayIngressRefused = defineCheck({
+  id: "ray-ingress-refused",
+  family: "Ray",
+  severity: "error",
+  title: "Ray Ingress was refused",
+  description:
+    "`enableIngress` is on and there is no Ingress. The cause comes from a `FailedToCreateIngress` event, or from what this KubeRay version generates: both class forms on Kubernetes 1.26 or older, or an `Exact` regex path under ingress-nginx's strict validation.",
+  remedy: "Turn `enableIngress` off and own the Ingress, or upgrade KubeRay to 1.7.",
+  subjects: ["RayCluster"],
+  *run({ snapshot, object: cluster }) {
+    if (
+      !cluster.spec?.headGroupSpec?.enableIngress ||
+      ingressesGeneratedBy(snapshot, cluster).length > 0
+    )
+      return;
+    const style = ingressStyleOf(snapshot, cluster);
+    const planned: Ingress = {
+      ...generateRayIngress(cluster, style ?? "1.6"),
+      notes: { predicted: true },
+    };
+    const what = `The Ingress of ${describe(cluster)}`;
+    const found = snapshot.get("Ingress", namespaceOf(cluster), planned.metadata.name);
+    if (found.state === "unseen") yield notChecked(what, found.reason);
+    if (found.state !== "absent") return;
+
+    const event = warningsAbout(snapshot, cluster).find(
+      ({ reason }) => reason === "FailedToCreateIngress",
+    );
+    const view = style && nginxViewOf(snapshot, planned);
+    const strict =
+      view &&
+      rulesOf(planned).find((rule) => failsStrictValidation(view.controller.settings, rule));
+    const causes = [
+      event && `The operator reports: ${event.message}`,
+      style === "0.3" &&
+        planned.spec?.ingressClassName &&
+        refusesBothClasses(snapshot) &&
+        `This KubeRay sets both the ${CLASS_ANNOTATION} annotation and ingressClassName, which this Kubernetes refuses.`,
+      strict &&
+        isWebhookRegistered(snapshot, view.controller) &&
+        `KubeRay writes the path ${strict.path} with pathType ${strict.pathType}, which ingress-nginx's strict path validation refuses.`,
+    ].filter(Boolean);
+    if (causes.length === 0)
+      return yield notChecked(
+        what,
+        "it has not been made, and no event says why. On OpenShift the operator makes a Route instead.",
+      );
+
+    yield fault({
+      at: ENABLE_INGRESS,
+      summary: `RayCluster ${nameOf(cluster)} has no Ingress, because the API server refuses the one that KubeRay generates.`,
+      detail: `${causes.join(" ")} The operator stops at that error, so the cluster may get no pods either.`,
+      evidence: event && [{ object: refOf(event), field: ["message"] }],
+      fixes: style === "1.7" ? [] : ownIngressFix(snapshot, cluster, planned),
+      explains: [CAUSE.rewrite(planned.metadata)],
+    });
+  },
+});

@@ -1,0 +1,81 @@
+import { editIngress } from "@/lib/owners/edits";
+import { DASHBOARD_WARNING } from "@/lib/owners/kuberay";
+import { isTraefik } from "@/lib/routing/controllers";
+import { barePathOf } from "@/lib/routing/examples";
+import { looksLikeRegex } from "@/lib/routing/pcre/sample";
+import { rulesOf } from "@/lib/routing/rules";
+import { annotationPath, nameOf } from "@/lib/snapshot/refs";
+import { CAUSE } from "../causes";
+import { defineCheck, fault } from "../define";
+import { claimsFor, nginxKey, nginxViewOf, urlsOf } from "../ingress-facts";
+import { keepSubpathEdits } from "../routes/capture-edits";
+import { dashboardRulesOf } from "./ray-facts";
+
+/** Paths that the dashboard serves itself, so a rule for one needs no rewrite. */
+const OWN_PATHS =
+  /^$|^\/(api|static|logs?|log_proxy|nodes|logical|events|worker|task|favicon\.ico|usage_stats_enabled|timezone)(\/|$)/;
+
+export const rayRewriteMissing = defineCheck({
+  id: "ray-rewrite-missing",
+  family: "Ray",
+  severity: "error",
+  title: "Ray dashboard path has no rewrite",
+  description:
+    "A rule sends a prefix such as `/NAME/(.*)` to a Ray dashboard and nothing removes the prefix. A dashboard at the root of its host needs no rewrite.",
+  remedy:
+    "Add `rewrite-target` to the RayCluster, and to the live Ingress before KubeRay 1.7. For Traefik, use a stripPrefix Middleware.",
+  subjects: ["Ingress"],
+  judgesPlanned: true,
+  *run({ snapshot, object: ingress }) {
+    const rules = dashboardRulesOf(snapshot, ingress).filter(
+      (rule) => !OWN_PATHS.test(barePathOf(rule)),
+    );
+    const [rule] = rules;
+    if (!rule) return;
+    const view = nginxViewOf(snapshot, ingress);
+    const written = Object.keys(ingress.metadata.annotations ?? {});
+    const rewrites = written.some(
+      (key) =>
+        /\/(rewrite-target|(configuration|server)-snippet|router\.middlewares|(permanent|temporal)-redirect)$/.test(
+          key,
+        ) &&
+        (!view || key.startsWith(nginxKey(view, ""))),
+    );
+    // Traefik takes a regex path literally, which has a check of its own.
+    if (
+      rewrites ||
+      !(
+        view ||
+        (claimsFor(snapshot, ingress).controllers.some(isTraefik) && !looksLikeRegex(rule.path))
+      )
+    )
+      return;
+
+    const bare = barePathOf(rule);
+    const edits =
+      view && rules.length === rulesOf(ingress).length
+        ? keepSubpathEdits(view, rules, "")
+        : undefined;
+    yield fault({
+      at: view ? annotationPath(nginxKey(view, "rewrite-target")) : [...rule.field, "path"],
+      summary: `The Ray dashboard path ${rule.path} of Ingress ${nameOf(ingress)} has no rewrite${view ? "-target" : ""}.`,
+      detail: `${bare}/ answers 404. The dashboard serves from /, so the prefix must be removed${looksLikeRegex(rule.path) ? ", and without a rewrite the regex is matched literally unless another Ingress puts the host in regex mode" : ""}.`,
+      evidence: ingress.notes?.predicted
+        ? []
+        : [{ object: rule.source, field: [...rule.field, "path"] }],
+      urls: urlsOf(snapshot, rules),
+      fixes: edits
+        ? [
+            {
+              slug: "add-rewrite",
+              title: `Add rewrite-target: ${edits.target}`,
+              plan: editIngress(snapshot, ingress, edits.edits),
+              consequence: DASHBOARD_WARNING,
+            },
+          ]
+        : [],
+      explains: [CAUSE.rewrite(ingress.metadata)],
+      symptomOf: [CAUSE.rewrite(ingress.metadata)],
+    });
+  },
+});

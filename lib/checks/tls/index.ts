@@ -1,0 +1,18 @@
+import type { Check } from "../define";
+import { tlsCertificateExpiry } from "./tls-certificate-expiry";
+import { tlsCertificateHost } from "./tls-certificate-host";
+import { tlsCertificatePending } from "./tls-certificate-pending";
+import { tlsHostUnused } from "./tls-host-unused";
+import { tlsIssuerMissing } from "./tls-issuer-missing";
+import { tlsSecretInvalid } from "./tls-secret-invalid";
+import { tlsSecretMissing } from "./tls-secret-missing";
+
+export const TLS_CHECKS: Check[] = [
+  tlsCertificateExpiry,
+  tlsCertificateHost,
+  tlsCertificatePending,
+  tlsHostUnused,
+  tlsIssuerMissing,
+  tlsSecretInvalid,
+  tlsSecretMissing,
+];

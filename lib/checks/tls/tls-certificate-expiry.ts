@@ -1,0 +1,48 @@
+import { nameOf, refOf } from "@/lib/snapshot/refs";
+import { defineCheck, fault } from "../define";
+import { certificatesFor, whyNotIssued } from "./certificates";
+import { tlsEntriesOf } from "./tls-entries";
+
+const NOTICE_MS = 14 * 86_400_000;
+
+function day(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+export const tlsCertificateExpiry = defineCheck({
+  id: "tls-certificate-expiry",
+  family: "TLS",
+  severity: "error",
+  title: "Certificate has expired or soon will",
+  description:
+    "The certificate has expired or is not valid yet (errors), or ends within 14 days (a warning). For a short-lived one the notice is the last sixth of its life, well after a normal renewal.",
+  remedy: "Renew it. With cert-manager, find out why its renewal fails.",
+  subjects: ["Ingress"],
+  *run({ snapshot, object: ingress }) {
+    for (const entry of tlsEntriesOf(snapshot, ingress)) {
+      if (entry.certificate.state !== "valid") continue;
+      const { notBefore, notAfter } = entry.certificate;
+      const early = !snapshot.hasPassed(notBefore);
+      if (!early && !snapshot.hasPassed(notAfter - Math.min(NOTICE_MS, (notAfter - notBefore) / 6)))
+        continue;
+
+      const expired = snapshot.hasPassed(notAfter);
+      const [managed] = certificatesFor(snapshot, entry).items;
+      const when = early
+        ? `is not valid until ${day(notBefore)}`
+        : `${expired ? "expired" : "expires soon,"} on ${day(notAfter)}`;
+      const renewal = managed
+        ? `cert-manager should have renewed it. ${whyNotIssued(managed) ?? "Look at its Certificate."}`
+        : "Replace the Secret with a new certificate.";
+      yield fault({
+        key: entry.secret.name,
+        severity: expired || early ? "error" : "warning",
+        at: entry.at,
+        summary: `The certificate in Secret ${entry.secret.name} of Ingress ${nameOf(ingress)} ${when}.`,
+        detail: `Clients ${expired || early ? "refuse" : "will refuse"} the connection. ${renewal}`,
+        related: [entry.secret, ...(managed ? [refOf(managed)] : [])],
+        urls: entry.urls,
+      });
+    }
+  },
+});

@@ -1,0 +1,50 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { compareSnapshots } from "@/lib/diagnosis/compare";
+import { diagnose } from "@/lib/diagnosis/diagnose";
+import { parseRequest } from "@/lib/routing/request";
+import { trace } from "@/lib/routing/trace";
+import { refKey } from "@/lib/snapshot/refs";
+import { alarms, expectSoundFixes, snapshotOfFile, withFix } from "./support/checks";
+
+const casesIn = (kind) => {
+  const folder = join(import.meta.dirname, "cases", kind);
+  return readdirSync(folder).map((name) => [name, (file) => join(folder, name, file)]);
+};
+const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
+
+describe.each(casesIn("faults"))("fault case %s", (_name, at) => {
+  it("raises no alarm once fixed", () => {
+    expect(alarms(diagnose(snapshotOfFile(at("fixed.yaml"))).findings)).toEqual([]);
+  });
+  if (!existsSync(at("broken.yaml"))) return;
+
+  it("is one finding, with sound fixes", () => {
+    const { objects, mentions, repairable } = readJson(at("case.json"));
+    const snapshot = snapshotOfFile(at("broken.yaml"));
+    const found = diagnose(snapshot).findings.filter(({ severity }) => severity !== "info");
+    expect(alarms(found)).toHaveLength(1);
+
+    const [finding] = found;
+    expect(
+      [finding.object, ...finding.related].map(refKey).filter((key) => objects.includes(key)),
+    ).not.toEqual([]);
+    expect(`${finding.summary} ${finding.detail}`).toMatch(new RegExp(mentions, "i"));
+    expectSoundFixes(snapshot, finding);
+    if (!repairable) return;
+    expect(finding.fixes).not.toEqual([]);
+    const after = withFix(snapshot, finding.fixes[0]);
+    expect(alarms(compareSnapshots(snapshot, after).introduces)).toEqual([]);
+    expect(alarms(diagnose(after).findings)).toEqual([]);
+  });
+});
+
+it.each(casesIn("routing"))("routing case %s gets its recorded answers", (_name, at) => {
+  const snapshot = snapshotOfFile(at("cluster.yaml"));
+  for (const { url, headers, ...expected } of readJson(at("expect.json")).requests) {
+    expect
+      .soft(trace(snapshot, parseRequest(url, headers), { explain: true, follow: true }), url)
+      .toMatchObject(expected);
+  }
+});

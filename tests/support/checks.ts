@@ -1,0 +1,95 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { compareSnapshots } from "@/lib/diagnosis/compare";
+import { diagnose } from "@/lib/diagnosis/diagnose";
+import { predict } from "@/lib/diagnosis/predict";
+import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
+import { updateFor } from "@/lib/snapshot/changes";
+import { ingestTrusted } from "@/lib/snapshot/ingest";
+import { readManifestText } from "@/lib/sources/files/manifests";
+
+export const NOW = Date.parse("2026-06-01T00:00:00Z");
+
+/** A complete snapshot of nested lists of manifests. A later object replaces one of the same name. */
+export function snapshotOf(manifests, { hide = [], serverVersion = undefined, now = NOW } = {}) {
+  const objects = manifests
+    .flat(Infinity)
+    .filter(({ kind }) => !hide.includes(kind))
+    .map(({ notes, ...manifest }) => ({ ...ingestTrusted(manifest), ...(notes && { notes }) }));
+  const coverage = Object.fromEntries(hide.map((kind) => [kind, { reason: `${kind} is hidden.` }]));
+  return new BaseSnapshot(objects, { now, coverage, serverVersion });
+}
+
+export function snapshotOfFile(file) {
+  return new BaseSnapshot(readManifestText(readFileSync(file, "utf8"), { file }), { now: NOW });
+}
+
+export function withFix(snapshot, fix) {
+  return predict(
+    snapshot,
+    fix.changes.map((change) => updateFor(snapshot, change)),
+  ).snapshot;
+}
+
+export function alarms(findings) {
+  return findings
+    .filter(({ severity }) => severity !== "info")
+    .map(({ check, summary }) => `${check}: ${summary}`);
+}
+
+/** Every fix must resolve its finding, and a safe one must introduce nothing. */
+export function expectSoundFixes(snapshot, finding) {
+  for (const fix of finding.fixes) {
+    const { resolves, introduces } = compareSnapshots(snapshot, withFix(snapshot, fix));
+    expect(resolves, fix.title).toContain(finding.id);
+    if (fix.safe)
+      expect(
+        introduces.map(({ summary }) => summary),
+        fix.title,
+      ).toEqual([]);
+    else expect(fix.consequence ?? "", `${fix.title} is a choice`).not.toBe("");
+  }
+}
+
+/**
+ * Tests one check through the whole engine. A healthy set-up raises no alarm of any check and
+ * nothing from this one. A faulty one may state `severity`, `says`, `fixes` (their titles), `safe`,
+ * and `after`, which gets the snapshot that the first fix leads to.
+ */
+export function testCheck(id, { healthy, faulty, notChecked = {} }) {
+  const findingsOf = (snapshot) => diagnose(snapshot).findings.filter(({ check }) => check === id);
+  const build = (example) =>
+    Array.isArray(example) ? snapshotOf(example) : snapshotOf(example.objects, example);
+
+  describe(id, () => {
+    it.each(Object.entries(healthy))("leaves alone %s", (_name, example) => {
+      const snapshot = build(example);
+      expect(alarms(diagnose(snapshot).findings)).toEqual([]);
+      expect(findingsOf(snapshot).map(({ summary }) => summary)).toEqual([]);
+    });
+
+    it.each(Object.entries(faulty))("finds %s", (_name, example) => {
+      const snapshot = build(example);
+      const [finding, ...more] = findingsOf(snapshot);
+      expect(finding, JSON.stringify(alarms(diagnose(snapshot).findings))).toBeDefined();
+      expect(more.map(({ summary }) => summary)).toEqual([]);
+      expect(`${finding.severity}: ${finding.summary} ${finding.detail}`).toMatch(example.says);
+      if (example.fixes) expect(finding.fixes.map(({ title }) => title)).toEqual(example.fixes);
+      if (example.safe !== undefined)
+        expect(finding.fixes[0].safe, finding.fixes[0].consequence).toBe(example.safe);
+      // One cause, one finding.
+      if (!example.alongside)
+        expect(alarms(diagnose(snapshot).findings.filter((other) => other !== finding))).toEqual(
+          [],
+        );
+      expectSoundFixes(snapshot, finding);
+      example.after?.(withFix(snapshot, finding.fixes[0]), finding.fixes[0]);
+    });
+
+    it.each(Object.entries(notChecked))("says that it cannot check %s", (_name, example) => {
+      const snapshot = build(example);
+      expect(alarms(diagnose(snapshot).findings)).toEqual([]);
+      expect(diagnose(snapshot).notChecked.map(({ check }) => check)).toContain(id);
+    });
+  });
+}
