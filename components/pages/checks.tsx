@@ -6,6 +6,7 @@ import { Loaded } from "@/components/data/loaded";
 import { Anchor, useHref } from "@/components/shell/links";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
+import { Prose } from "@/components/ui/prose";
 import { SearchBox } from "@/components/ui/search-box";
 import { SeverityBadge } from "@/components/ui/severity";
 import type { CheckRow } from "@/lib/server/views/checks";
@@ -77,9 +78,11 @@ function Check({
         )}
       </div>
       <div className="max-w-3xl space-y-1">
-        <p>{description}</p>
+        <p>
+          <Prose text={description} />
+        </p>
         <p className="text-muted">
-          <b className="font-medium text-ink">Remedy.</b> {remedy}
+          <b className="font-medium text-ink">Remedy.</b> <Prose text={remedy} />
         </p>
       </div>
     </li>

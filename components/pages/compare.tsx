@@ -77,7 +77,7 @@ export function Compare(): ReactNode {
             {view.rows.map((row) => (
               <Differences key={refKey(row.object)} row={row} />
             ))}
-            <Pager {...list.pager} total={view.total} />
+            {view.total > list.pager.size && <Pager {...list.pager} total={view.total} />}
           </>
         )}
       </Loaded>

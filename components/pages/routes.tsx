@@ -16,7 +16,7 @@ import { LinkTo } from "@/components/views/links";
 import { Mappings } from "@/components/views/mappings";
 import {
   BackendLink,
-  pathLabel,
+  HostAndPath,
   routeKey,
   RouteState,
   shortControllerName,
@@ -90,11 +90,7 @@ function RouteTable({ rows }: { rows: RouteRow[] }): ReactNode {
         return (
           <tr key={key} className="align-baseline whitespace-nowrap" {...events}>
             <td>
-              <span className="code font-medium">
-                <span className="font-normal text-muted">{rule.host || "*"}</span>
-                {rule.isDefault && " "}
-                {pathLabel(rule)}
-              </span>{" "}
+              <HostAndPath rule={rule} />{" "}
               {gone ? (
                 <Badge>No longer on this page</Badge>
               ) : (

@@ -15,7 +15,7 @@ export function Table({ label, columns, children }: Props): ReactNode {
       role="group"
       aria-label={label}
       tabIndex={0}
-      className="relative max-h-[calc(100dvh-17rem)] overflow-auto -outline-offset-2"
+      className="relative max-h-[max(20rem,calc(100dvh-17rem))] overflow-auto -outline-offset-2"
     >
       <table className="data-table" aria-label={label}>
         <thead>
@@ -41,11 +41,11 @@ interface PagerProps {
 }
 
 export function Pager({ page, size, total, onPage }: PagerProps): ReactNode {
-  if (total <= size && page === 1) return null;
+  if (total === 0) return null;
   const last = Math.max(1, Math.ceil(total / size));
   const figure = (value: number): string => Math.min(value, total).toLocaleString("en");
   return (
-    <div className="flex items-center justify-end gap-1 border-t px-3 py-1.5 text-muted tabular-nums">
+    <div className="flex items-center justify-end gap-1 border-t px-3 py-0.5 text-xs text-muted tabular-nums">
       <span className="mr-2">
         {figure((page - 1) * size + 1)}–{figure(page * size)} of {figure(total)}
       </span>

@@ -36,7 +36,7 @@ export function Diff({ title, before, after }: Props): ReactNode {
       {hunks.length === 0 && (
         <p className="px-3 py-2 text-muted">The stored object would not change.</p>
       )}
-      {hunks.map((lines, hunk) => (
+      {hunks.map(({ within, lines }, hunk) => (
         <div
           key={hunk}
           className={clsx(
@@ -45,6 +45,9 @@ export function Diff({ title, before, after }: Props): ReactNode {
             hunk > 0 && "border-t border-dashed",
           )}
         >
+          {within.length > 0 && (
+            <div className="col-span-full px-3 pb-1 font-sans text-muted">{within.join(" › ")}</div>
+          )}
           {layout === "inline"
             ? lines.map((line, index) => <Line key={index} line={line} />)
             : sideBySide(lines).map(([left, right], index) => (

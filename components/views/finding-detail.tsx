@@ -5,6 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/copy";
 import { Notice } from "@/components/ui/notice";
+import { Prose } from "@/components/ui/prose";
 import { SeverityBadge } from "@/components/ui/severity";
 import { ShowMore } from "@/components/ui/show-more";
 import type { PublicFinding } from "@/lib/diagnosis/types";
@@ -42,7 +43,11 @@ export function FindingHeading({ finding }: { finding: PublicFinding }): ReactNo
 }
 
 export function FixKind({ safe }: { safe: boolean }): ReactNode {
-  return safe ? <Badge tone="ok">Safe</Badge> : <Badge>Your choice</Badge>;
+  return (
+    <span className="ml-1">
+      {safe ? <Badge tone="ok">Safe</Badge> : <Badge>Your choice</Badge>}
+    </span>
+  );
 }
 
 export function FindingDetail({ view, renderFix }: Props): ReactNode {
@@ -60,7 +65,11 @@ export function FindingDetail({ view, renderFix }: Props): ReactNode {
       </div>
 
       <Section title={finding.fixes.length > 0 ? "Fixes" : "What to do"}>
-        {finding.fixes.length === 0 && check && <p>{check.remedy}</p>}
+        {finding.fixes.length === 0 && check && (
+          <p>
+            <Prose text={check.remedy} />
+          </p>
+        )}
         {finding.fixes.map((fix) => (
           <div
             key={fix.id}

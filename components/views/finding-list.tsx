@@ -25,7 +25,7 @@ export function FindingList({ findings, selected, onSelect }: Props): ReactNode 
       {rows.map(({ key: id, item, gone, events }) => {
         const address = href({ finding: id }) ?? (onSelect && `#${id}`);
         const className = clsx(
-          "flex items-start gap-3 border-l-2 py-2 pr-3 pl-2.5 -outline-offset-2",
+          "grid grid-cols-[auto_minmax(0,1fr)_auto] items-start gap-x-2.5 gap-y-1 border-l-2 py-2 pr-3 pl-2.5 -outline-offset-2 @4xl:grid-cols-[4.75rem_minmax(0,1fr)_19rem_4.5rem]",
           id === selected ? "border-accent bg-accent-soft" : "border-transparent",
           address && id !== selected && "hover:bg-hover",
         );
@@ -62,37 +62,43 @@ function FindingSummary({ finding, gone }: { finding: PublicFinding; gone: boole
   const safe = fixes.some((fix) => fix.safe);
   return (
     <>
-      <span className="flex w-19 shrink-0">
+      <span className="flex">
         {gone ? <Badge tone="ok">Cleared</Badge> : <SeverityBadge severity={severity} />}
       </span>
-      <span className="min-w-0 flex-1">
-        <span className={clsx("block font-medium wrap-anywhere", gone && "line-through")}>
-          {summary}
-        </span>
-        <span className="block text-muted">
-          <ObjectName object={object} />
-          {related.length > 0 && (
-            <span className="text-xs whitespace-nowrap"> · {related.length} related</span>
-          )}
-        </span>
+      <span
+        className={clsx(
+          "font-medium wrap-anywhere @max-4xl:col-span-3 @max-4xl:row-start-2",
+          gone && "line-through",
+        )}
+      >
+        {summary}{" "}
+        {silenced && (
+          <Badge>
+            <BellOff aria-hidden className="size-3" />
+            Silenced
+          </Badge>
+        )}
       </span>
-      {silenced && (
-        <Badge>
-          <BellOff aria-hidden className="size-3" />
-          Silenced
-        </Badge>
-      )}
+      <span className="flex items-baseline gap-2 text-muted">
+        <span className="truncate">
+          <ObjectName object={object} />
+        </span>
+        {related.length > 0 && (
+          <span className="shrink-0 text-xs" title={count(related.length, "related object")}>
+            +{related.length}
+            <span className="sr-only"> related</span>
+          </span>
+        )}
+      </span>
       {fixes.length > 0 && (
         <span
           className={clsx(
-            "flex h-5 shrink-0 items-center gap-1 text-xs font-medium",
+            "flex h-5 items-center justify-end gap-1 text-xs font-medium whitespace-nowrap",
             safe ? "text-accent" : "text-muted",
           )}
         >
           <Wrench aria-hidden className="size-3.5" />
-          <span className="@max-xl:sr-only">
-            {safe ? "Safe fix" : count(fixes.length, "fix", "fixes")}
-          </span>
+          {safe ? "Safe fix" : count(fixes.length, "fix", "fixes")}
         </span>
       )}
     </>

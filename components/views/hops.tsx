@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { ToneIcon } from "@/components/ui/badge";
 import { TONES, type Tone } from "@/components/ui/tones";
 import type { Hop, Step } from "@/lib/routing/types";
-import { LinkTo, ObjectLink } from "./links";
+import { LinkTo } from "./links";
 
 const HOPS: Record<Hop, string> = {
   address: "Address",
@@ -76,21 +76,26 @@ export function Hops({ steps }: { steps: readonly Step[] }): ReactNode {
 }
 
 function HopLabel({ step: { label, object } }: { step: Step }): ReactNode {
+  // A long name then wraps before a slash, not inside a word.
+  const text = label.split(/(?=\/)/).map((part, index) => (
+    <Fragment key={index}>
+      <wbr />
+      {part}
+    </Fragment>
+  ));
   return (
-    <p className="code font-medium">{object ? <LinkTo to={{ object }}>{label}</LinkTo> : label}</p>
+    <p className="code font-medium">{object ? <LinkTo to={{ object }}>{text}</LinkTo> : text}</p>
   );
 }
 
 export function Steps({ steps }: { steps: readonly Step[] }): ReactNode {
   return (
     <ol className="space-y-1.5">
-      {steps.map(({ hop, state, text, object }, index) => (
+      {steps.map(({ hop, state, text }, index) => (
         <li key={index} className="flex gap-2">
           <ToneIcon tone={STATES[state].tone} className="mt-0.5 size-4" />
           <span className="w-18 shrink-0 font-medium">{HOPS[hop]}</span>
-          <span className="min-w-0 wrap-anywhere">
-            {text} {object && !text.includes(object.name) && <ObjectLink object={object} />}
-          </span>
+          <span className="min-w-0 wrap-anywhere">{text}</span>
         </li>
       ))}
     </ol>

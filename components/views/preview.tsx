@@ -15,9 +15,10 @@ import { LinkTo, ObjectLink } from "./links";
 import { Owners } from "./owners";
 import { RouteChanges } from "./route-changes";
 
-/** What a fix or an undo would do: routes first, then findings, then the objects. */
+/** What a fix or an undo would do: findings, then routes, then the objects. */
 export function PreviewDetail({ preview }: { preview: Preview }): ReactNode {
   const { routeChanges, resolved, introduces, diffs, owners, commands, warnings, local } = preview;
+  if (local?.cause === "gone") return <LocalNotice reason={local} />;
   return (
     <div className="space-y-5">
       {local && <LocalNotice reason={local} />}
@@ -27,6 +28,18 @@ export function PreviewDetail({ preview }: { preview: Preview }): ReactNode {
             <p key={warning}>{warning}</p>
           ))}
         </Notice>
+      )}
+      {resolved.length > 0 && (
+        <Section
+          title={`Resolves (${resolved.length})`}
+          action={
+            introduces.length === 0 && (
+              <span className="text-xs text-muted">Introduces no finding</span>
+            )
+          }
+        >
+          <FindingLines findings={resolved} />
+        </Section>
       )}
       {introduces.length > 0 && (
         <Section title={`Introduces (${introduces.length})`}>
@@ -64,14 +77,10 @@ export function PreviewDetail({ preview }: { preview: Preview }): ReactNode {
           }
         </ShowMore>
       </Section>
-      <Section title={`Resolves (${resolved.length})`}>
-        <FindingLines findings={resolved} />
-        {introduces.length === 0 && <p className="text-muted">It introduces no finding.</p>}
-      </Section>
       {owners.map((ownership) => (
         <Section
           key={refKey(ownership.object)}
-          title={`Owner of the ${ownership.object.kind}`}
+          title="Owner"
           action={<ObjectLink object={ownership.object} />}
         >
           <Owners ownership={ownership} />

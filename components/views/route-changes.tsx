@@ -23,15 +23,17 @@ export function RouteChanges({ changes, sides = ["Before", "After"] }: Props): R
           {shown.map(({ url, before, after }, index) => (
             <li
               key={`${url} ${index}`}
-              className="grid items-center gap-x-4 px-3 py-1.5 @4xl:grid-cols-[2fr_3fr]"
+              className="grid items-center gap-x-2 gap-y-0.5 px-3 py-1.5 @xl:grid-cols-2 @4xl:grid-cols-3"
             >
-              <LinkTo to={{ trace: url }}>
+              <LinkTo to={{ trace: url }} className="@xl:@max-4xl:col-span-2">
                 <Url url={url} />
               </LinkTo>
-              <span className="flex flex-wrap items-center gap-x-2">
+              <span className="flex">
                 <span className="sr-only">{sides[0]}: </span>
                 <Answer trace={before} />
-                <ArrowRight aria-hidden className="size-3.5 shrink-0 text-muted" />
+              </span>
+              <span className="flex gap-2">
+                <ArrowRight aria-hidden className="mt-[3px] size-3.5 shrink-0 text-muted" />
                 <span className="sr-only">{sides[1]}: </span>
                 <Answer trace={after} />
               </span>

@@ -20,6 +20,17 @@ export function pathLabel({ isDefault, path }: Rule): string {
   return isDefault ? "(default backend)" : path || "/";
 }
 
+export function HostAndPath({ rule }: { rule: Rule }): ReactNode {
+  return (
+    <span className="code font-medium">
+      <span className="font-normal text-muted">
+        {rule.host || <i className="font-sans">any host </i>}
+      </span>
+      {pathLabel(rule)}
+    </span>
+  );
+}
+
 export function routeKey({ rule: { source, field }, controller }: Route): string {
   return [source.namespace, source.name, ...field, controller].join(" ");
 }

@@ -13,6 +13,7 @@ import { Answer, pathOf, Url } from "./answer";
 import { FindingList } from "./finding-list";
 import { Hops, Steps } from "./hops";
 import { ObjectLink } from "./links";
+import { HostAndPath } from "./route";
 
 interface Props {
   trace: Trace;
@@ -23,65 +24,65 @@ interface Props {
 export function TraceResult({ trace, findings = [], curl }: Props): ReactNode {
   const { url, steps, caveats, candidates, losers, redirects = [], others = [], loop } = trace;
   return (
-    <div className="space-y-4">
-      <Card title={<Url url={url} />} action={<Answer trace={trace} />}>
-        <div className="space-y-5 p-4">
-          <Hops steps={steps} />
-          {loop && (
-            <Notice tone="error" title="Redirect loop">
-              The redirects below come back to a URL that was already requested, so a browser gives
-              up.
-            </Notice>
-          )}
-          {caveats.length > 0 && (
-            <Notice tone="neutral" title="What this answer assumes">
-              {caveats.map((caveat) => (
-                <p key={caveat}>{caveat}</p>
-              ))}
-            </Notice>
-          )}
-          {trace.upstream !== undefined && <Rewrite trace={trace} />}
-          <Section title="Why">
-            <Steps steps={steps} />
+    <Card title={<Url url={url} />} action={<Answer trace={trace} />}>
+      <div className="space-y-5 p-4">
+        <Hops steps={steps} />
+        {trace.upstream !== undefined && <Rewrite trace={trace} />}
+        {findings.length > 0 && (
+          <Section title="Findings along this path">
+            <div className="overflow-hidden rounded-lg border">
+              <FindingList findings={findings} />
+            </div>
           </Section>
-          {candidates && (
-            <Section title="Chance decides">
-              {candidates.map(({ service, share }) => (
-                <p key={service}>
-                  <span className="code">{service}</span>{" "}
-                  <span className="text-muted">{share}</span>
-                </p>
-              ))}
-            </Section>
-          )}
-          {redirects.length > 0 && (
-            <FurtherTraces
-              title="Following the redirect"
-              traces={redirects}
-              name={(next) => <Url url={next.url} />}
-            />
-          )}
-          {others.length > 0 && (
-            <FurtherTraces
-              title="Other controllers on this host"
-              traces={others}
-              name={(other) => other.controller}
-            />
-          )}
-          {losers.length > 0 && <Losers losers={losers} />}
-          {curl && (
-            <Section title="Send it yourself">
-              <CodeBlock text={curl} label="Copy the curl command" />
-            </Section>
-          )}
-        </div>
-      </Card>
-      {findings.length > 0 && (
-        <Card title="Findings along this path">
-          <FindingList findings={findings} />
-        </Card>
-      )}
-    </div>
+        )}
+        {loop && (
+          <Notice tone="error" title="Redirect loop">
+            The redirects below come back to a URL that was already requested, so a browser gives
+            up.
+          </Notice>
+        )}
+        {caveats.length > 0 && (
+          <Notice tone="neutral" title="What this answer assumes">
+            {caveats.map((caveat) => (
+              <p key={caveat}>{caveat}</p>
+            ))}
+          </Notice>
+        )}
+
+        <Section title="Why">
+          <Steps steps={steps} />
+        </Section>
+        {candidates && (
+          <Section title="Chance decides">
+            {candidates.map(({ service, share }) => (
+              <p key={service}>
+                <span className="code">{service}</span> <span className="text-muted">{share}</span>
+              </p>
+            ))}
+          </Section>
+        )}
+        {redirects.length > 0 && (
+          <FurtherTraces
+            title="Following the redirect"
+            traces={redirects}
+            name={(next) => <Url url={next.url} />}
+          />
+        )}
+        {others.length > 0 && (
+          <FurtherTraces
+            title="Other controllers on this host"
+            traces={others}
+            name={(other) => other.controller}
+          />
+        )}
+        {losers.length > 0 && <Losers losers={losers} />}
+        {curl && (
+          <Section title="Send it yourself">
+            <CodeBlock text={curl} label="Copy the curl command" />
+          </Section>
+        )}
+      </div>
+    </Card>
   );
 }
 
@@ -98,10 +99,11 @@ function Rewrite({
         {upstream}
       </Labelled>
       {captures.length > 0 && (
-        <ul aria-label="Captures" className="ml-auto flex flex-wrap gap-2">
+        <ul aria-label="Captures" className="ml-auto flex flex-wrap items-center gap-2">
+          <li className="text-xs text-muted">Captured</li>
           {captures.map((capture, index) => (
             <li key={index} className="code rounded-md bg-accent-soft px-2 py-1">
-              <span className="font-semibold text-accent">${index + 1}</span>{" "}
+              <span className="font-semibold text-accent">${index + 1} =</span>{" "}
               {capture || <i className="text-muted">empty</i>}
             </li>
           ))}
@@ -161,8 +163,8 @@ function Losers({ losers }: { losers: readonly Loser[] }): ReactNode {
           <ul className="divide-y rounded-lg border">
             {shown.map(({ rule, reason }, index) => (
               <li key={index} className="flex flex-wrap items-baseline gap-x-3 px-3 py-1.5">
-                <span className="code font-medium">
-                  {rule.isDefault ? "default backend" : rule.path}
+                <span className="basis-56">
+                  <HostAndPath rule={rule} />
                 </span>
                 <span className="min-w-0 flex-1 basis-64 wrap-anywhere">{reason}</span>
                 <ObjectLink object={rule.source} />

@@ -14,7 +14,7 @@ export function Fact({ fact }: { fact?: ShownFacts[string] }): ReactNode {
             {text}
           </Badge>
         ) : object ? (
-          <LinkTo key={index} to={{ object }} className="code py-[3px]">
+          <LinkTo key={index} to={{ object }} className="code py-[3px] text-accent">
             {text}
           </LinkTo>
         ) : (

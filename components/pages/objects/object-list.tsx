@@ -7,11 +7,11 @@ import { useListState, useView } from "@/components/data/hooks";
 import { Loaded } from "@/components/data/loaded";
 import { KIND_PAGES, useHref } from "@/components/shell/links";
 import { Split } from "@/components/shell/split";
-import { Badge } from "@/components/ui/badge";
+import { Badge, ToneIcon } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { SearchBox } from "@/components/ui/search-box";
-import { SeverityCounts } from "@/components/ui/severity";
+import { SEVERITY_WORDS, SeverityCounts } from "@/components/ui/severity";
 import { Pager, Table } from "@/components/ui/table";
 import { useSteadyRows } from "@/components/ui/use-steady-rows";
 import type { ListedKind } from "@/lib/server/views/facts";
@@ -99,7 +99,7 @@ function ObjectTable({ kind, rows, selected, onSelect }: TableProps): ReactNode 
   const columns = selected ? [] : LISTS[kind].columns;
   return (
     <Table label={LISTS[kind].title} columns={["Name", "Findings", ...columns]}>
-      {steady.map(({ key: id, item: { object, counts, facts }, gone, events }) => (
+      {steady.map(({ key: id, item: { object, counts, shared, facts }, gone, events }) => (
         <tr key={id} data-selected={id === selected} {...events}>
           <td
             className={clsx(
@@ -119,7 +119,11 @@ function ObjectTable({ kind, rows, selected, onSelect }: TableProps): ReactNode 
             </RowLink>
           </td>
           <td>
-            {gone ? <Badge>No longer on this page</Badge> : <SeverityCounts counts={counts} />}
+            {gone ? (
+              <Badge>No longer on this page</Badge>
+            ) : (
+              <RowHealth counts={counts} shared={shared} />
+            )}
           </td>
           {columns.map((column) => (
             <td key={column} className="[&_.code]:whitespace-nowrap">
@@ -129,5 +133,20 @@ function ObjectTable({ kind, rows, selected, onSelect }: TableProps): ReactNode 
         </tr>
       ))}
     </Table>
+  );
+}
+
+function RowHealth({ counts, shared }: Pick<ObjectRow, "counts" | "shared">): ReactNode {
+  const hasOwn = Object.values(counts).some((found) => found > 0);
+  return (
+    <span className="flex items-center gap-2 text-xs text-muted">
+      {hasOwn ? <SeverityCounts counts={counts} /> : !shared && "None"}
+      {shared && (
+        <span className="flex items-center gap-1 whitespace-nowrap">
+          <ToneIcon tone={shared} className="size-3" />
+          <span className="sr-only">{SEVERITY_WORDS[shared]}</span> via controller
+        </span>
+      )}
+    </span>
   );
 }

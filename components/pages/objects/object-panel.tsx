@@ -15,7 +15,7 @@ import { FindingList } from "@/components/views/finding-list";
 import { ObjectLink } from "@/components/views/links";
 import { Mappings } from "@/components/views/mappings";
 import { Owners } from "@/components/views/owners";
-import { BackendLink, pathLabel, routeKey, RouteState } from "@/components/views/route";
+import { BackendLink, HostAndPath, routeKey, RouteState } from "@/components/views/route";
 import type { ListedKind } from "@/lib/server/views/facts";
 import type { ObjectDetail } from "@/lib/server/views/objects";
 import type { RouteRow } from "@/lib/server/views/routes";
@@ -127,10 +127,7 @@ function RouteCard({ route, showSource }: { route: RouteRow; showSource: boolean
   return (
     <div className="overflow-hidden rounded-lg border">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 border-b bg-sunken px-3 py-1.5">
-        <span className="code font-semibold">
-          <span className="font-normal text-muted">{rule.host || "*"}</span>
-          {pathLabel(rule)}
-        </span>
+        <HostAndPath rule={rule} />
         <Badge>{match}</Badge>
         <RouteState state={state} />
         {!rule.isDefault && (

@@ -10,7 +10,7 @@ import { Anchor, useHref } from "@/components/shell/links";
 import { Split } from "@/components/shell/split";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Empty } from "@/components/ui/empty";
+import { Empty, Loading } from "@/components/ui/empty";
 import { Page } from "@/components/ui/page";
 import { SearchBox } from "@/components/ui/search-box";
 import { Pager } from "@/components/ui/table";
@@ -62,8 +62,8 @@ export function Overview(): ReactNode {
     </Button>
   );
   const description = summary
-    ? `${count(summary.ingresses, "Ingress", "Ingresses")}${summary.unseen ? " visible" : ""} in ${namespace ? `namespace ${namespace}` : name}`
-    : name;
+    ? `${count(summary.ingresses, "Ingress", "Ingresses")}${summary.unseen ? " visible" : ""} in ${namespace ? `the namespace ${namespace}` : `the context ${name}`}`
+    : "Counting Ingresses";
 
   return (
     <Split panel={isOpen && <Details />}>
@@ -112,7 +112,7 @@ export function Overview(): ReactNode {
                     action={<Button onClick={() => setFilters(null)}>Clear the filters</Button>}
                   />
                 ) : (
-                  <NoFindings partial={page.notChecked.length > 0 || Boolean(summary?.unseen)} />
+                  <NoFindings page={page} summary={summary} />
                 )}
                 <Pager {...list.pager} total={page.total} />
               </Card>
@@ -161,7 +161,7 @@ function Details(): ReactNode {
 }
 
 /** Green only when every check ran on current data. */
-function NoFindings({ partial }: { partial: boolean }): ReactNode {
+function NoFindings({ page, summary }: { page: Findings; summary?: OverviewView }): ReactNode {
   const { status } = useCluster();
   const href = useHref();
   const action = (
@@ -175,12 +175,15 @@ function NoFindings({ partial }: { partial: boolean }): ReactNode {
         The cluster may have changed since.
       </Empty>
     );
-  if (partial)
+  if (!summary) return <Loading />;
+  if (page.notChecked.length > 0 || summary.unseen)
     return (
       <Empty icon={CircleDashed} title="No findings in what could be checked" action={action}>
         Some objects could not be read, so there may be faults that are not shown.
       </Empty>
     );
+  if (page.silenced > 0)
+    return <Empty icon={BellOff} title="No findings but the silenced ones" action={action} />;
   return (
     <Empty icon={CircleCheck} tone="ok" title="All healthy" action={action}>
       Every check ran and found nothing. This page updates by itself.

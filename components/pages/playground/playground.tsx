@@ -11,7 +11,7 @@ import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { SearchBox } from "@/components/ui/search-box";
 import { Pager, Table } from "@/components/ui/table";
-import { pathLabel } from "@/components/views/route";
+import { HostAndPath } from "@/components/views/route";
 import type { RoutesView } from "@/lib/server/views/routes";
 import { uniqueBy } from "@/lib/shared/collections";
 import { qualifiedName } from "@/lib/snapshot/refs";
@@ -66,8 +66,7 @@ function RulePicker(): ReactNode {
                           href={href("/playground", playgroundParams(rule))}
                           className="quiet-link code block py-[3px] font-medium text-accent"
                         >
-                          {rule.host || "*"}
-                          {pathLabel(rule)}
+                          <HostAndPath rule={rule} />
                         </Anchor>
                       </td>
                       <td className="text-xs">{rule.pathType}</td>

@@ -101,7 +101,9 @@ export function RuleEditor({ address }: { address: RuleAddress }): ReactNode {
           </div>
           {result && (
             <Card title="YAML" action={<CopyButton text={result.yaml} label="Copy the YAML" />}>
-              <pre className="code p-4 whitespace-pre-wrap">{result.yaml}</pre>
+              <pre tabIndex={0} className="overflow-x-auto p-4 font-mono text-xs -outline-offset-2">
+                {result.yaml}
+              </pre>
             </Card>
           )}
         </div>

@@ -13,7 +13,8 @@ import { Notice } from "@/components/ui/notice";
 import { FixKind } from "@/components/views/finding-detail";
 import { PreviewDetail } from "@/components/views/preview";
 import type { Preview, Repair } from "@/lib/repair/types";
-import { count } from "@/lib/shared/text";
+import { unique } from "@/lib/shared/collections";
+import { count, listOf } from "@/lib/shared/text";
 import { describeRef } from "@/lib/snapshot/refs";
 
 interface Props {
@@ -55,6 +56,7 @@ export function ConfirmPanel({ action, path, body, back, onClose, onDone }: Prop
   const footer = preview && preview.changes.length > 0 && (
     <>
       {preview.consequence && <Notice tone="warning">{preview.consequence}</Notice>}
+      <WillBeReverted preview={preview} />
       {write.error && <WriteFailure error={write.error} />}
       {blocked && <p className="text-muted">{blocked}</p>}
       <div className="flex flex-wrap gap-2">
@@ -120,6 +122,19 @@ function whyBlocked({ session, status }: Cluster): string | undefined {
 function targetOf({ changes: [first, ...rest] }: Preview): string {
   if (!first || rest.length > 1) return count(rest.length + 1, "object");
   return describeRef(first.object) + (rest[0] ? ` and 1 ${rest[0].object.kind}` : "");
+}
+
+function WillBeReverted({ preview: { owners } }: { preview: Preview }): ReactNode {
+  const managers = owners
+    .flatMap((owner) => owner.managers)
+    .filter(({ reverts }) => reverts === "soon");
+  if (managers.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      Expect {listOf(unique(managers.map(({ name }) => name)))} to revert this. The lasting change
+      is under Owner, above.
+    </Notice>
+  );
 }
 
 function WriteFailure({ error }: { error: ApiError }): ReactNode {

@@ -6,7 +6,7 @@ import { Badge, ToneIcon } from "@/components/ui/badge";
 import { SEVERITY_WORDS } from "@/components/ui/severity";
 import { TONES, type Tone } from "@/components/ui/tones";
 import { LinkTo } from "@/components/views/links";
-import { pathLabel } from "@/components/views/route";
+import { pathLabel, RouteState } from "@/components/views/route";
 import type { MapHost, MapPath } from "@/lib/server/views/route-map";
 import { qualifiedName } from "@/lib/snapshot/refs";
 
@@ -38,7 +38,7 @@ export function HostMap({
   return (
     <li className="px-4 py-2">
       <div className={MAP_COLUMNS}>
-        <Node tone={severity}>
+        <Node>
           <Globe aria-hidden className="size-4 shrink-0 text-muted" />
           <Anchor
             data-row
@@ -48,6 +48,7 @@ export function HostMap({
           >
             {host === "*" ? "Any host" : host}
           </Anchor>
+          {severity && <ToneIcon tone={severity} className="ml-auto size-3.5" />}
         </Node>
         <Edges edges={toPaths} rows={paths.length} />
         <ul aria-label={`Paths of ${host}`}>
@@ -89,7 +90,7 @@ export const MAP_COLUMNS =
   "grid grid-cols-[minmax(0,4fr)_3.5rem_minmax(0,5fr)_3.5rem_minmax(0,6fr)] items-start";
 
 function PathNode({
-  path: { rule, url, fault },
+  path: { rule, state, url, fault },
   service,
 }: {
   path: MapPath;
@@ -106,6 +107,7 @@ function PathNode({
         {label}
         {service && <span className="sr-only"> to {service}</span>}
       </LinkTo>
+      <RouteState state={state} />
       {fault && (
         <LinkTo
           to={{ finding: fault.id }}

@@ -11,6 +11,7 @@ import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { SearchBox } from "@/components/ui/search-box";
 import { Pager } from "@/components/ui/table";
+import { FindingList } from "@/components/views/finding-list";
 import type { RouteMapView } from "@/lib/server/views/route-map";
 import { NothingListed, PartialList } from "../list-states";
 import { HostMap, MAP_COLUMNS } from "./host-map";
@@ -43,6 +44,11 @@ export function RouteMap(): ReactNode {
         )}
       </div>
       <PartialList view={query.data} />
+      {query.data && query.data.shared.length > 0 && (
+        <Card title="At the controller, in front of these routes">
+          <FindingList findings={query.data.shared} />
+        </Card>
+      )}
       <Card>
         <Loaded query={query}>
           {({ hosts, total, unseen }) =>

@@ -55,7 +55,7 @@ export function Validate(): ReactNode {
     <div className="min-h-full" onDragOver={(event) => event.preventDefault()} onDrop={drop}>
       <Page
         title="Validate"
-        description={`See what manifests would do to ${name} before you apply them. Nothing is written.`}
+        description={`See what manifests would do to the context ${name} before you apply them. Nothing is written.`}
       >
         {fileProblem && (
           <Notice tone="error" title="The files were not opened">

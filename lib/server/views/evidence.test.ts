@@ -36,7 +36,7 @@ test("marks the field, and keeps its parents and a few neighbours", () => {
     "         paths:",
     "           …",
     "           - path: /c",
-    "             …",
+    "             pathType: Prefix",
     "             backend:",
     "               service:",
     "                 name: c",

@@ -34,37 +34,44 @@ export function evidenceView(snapshot: Snapshot, { object, field }: Evidence): E
   if (found.state === "unseen") return { object, lines: [], note: found.reason };
   if (!field?.length) return { object, lines: [] };
 
-  const text = shownYaml(found.value);
+  return { object, lines: excerpt(shownYaml(found.value), field) };
+}
+
+/** The field with its parents and its nearest neighbours. */
+function excerpt(text: string, field: FieldPath): EvidenceLine[] {
   const { parents, first, last, depth } = locate(text, field);
+  if (depth === 0) return [{ text: `# ${describeField(field)} is not set`, marked: true }];
+
+  const all = text.trimEnd().split("\n");
   const isSet = depth === field.length;
   const end = Math.min(last, first + MOST_MARKED - 1);
-  const lines: EvidenceLine[] = [];
-  let skipping = false;
-  text
-    .trimEnd()
-    .split("\n")
-    .forEach((line, index) => {
-      const near =
-        depth > 0 &&
-        index >= first - (isSet ? CONTEXT_LINES : 0) &&
-        index <= end + (isSet ? CONTEXT_LINES : 0);
-      if (near || parents.includes(index)) {
-        if (skipping && lines.length > 0) lines.push({ text: `${/^ */.exec(line)?.[0]}…` });
-        lines.push(
-          isSet && index >= first && index <= end ? { text: line, marked: true } : { text: line },
-        );
-        if (!isSet && index === first) lines.push(unsetLine(line, field.slice(depth)));
-      }
-      skipping = !near && !parents.includes(index);
-    });
-  if (depth === 0) lines.push({ text: `# ${describeField(field)} is not set`, marked: true });
-  return { object, lines };
+  const context = isSet ? CONTEXT_LINES : 0;
+  const top = parents[0] ?? 0;
+  const nextTop = all.findIndex(
+    (line, index) => index > top && indentOf(line) === "" && line !== "",
+  );
+  const from = Math.max(top, first - context);
+  const to = Math.min(end + context, (nextTop < 0 ? all.length : nextTop) - 1);
+  const isShown = (index: number): boolean =>
+    (index >= from && index <= to) || parents.includes(index);
+
+  return all.slice(0, to + 1).flatMap((line, index): EvidenceLine[] => {
+    if (index < top) return [];
+    if (isSet && index >= first && index <= end) return [{ text: line, marked: true }];
+    if (index === first) return [{ text: line }, unsetLine(line, field.slice(depth))];
+    // An ellipsis in place of one line would save nothing.
+    if (isShown(index) || (isShown(index - 1) && isShown(index + 1))) return [{ text: line }];
+    return isShown(index - 1) ? [{ text: `${indentOf(line)}…` }] : [];
+  });
+}
+
+function indentOf(line: string): string {
+  return /^ */.exec(line)?.[0] ?? "";
 }
 
 function unsetLine(parentLine: string, rest: FieldPath): EvidenceLine {
-  const indent = " ".repeat((/^ */.exec(parentLine)?.[0].length ?? 0) + 2);
   const name = rest.length === 1 ? rest[0] : describeField(rest);
-  return { text: `${indent}# ${name} is not set`, marked: true };
+  return { text: `${indentOf(parentLine)}  # ${name} is not set`, marked: true };
 }
 
 interface Place {

@@ -1,3 +1,4 @@
+import { CHECKS } from "@/lib/checks";
 import { SEVERITIES, type Finding, type Severity } from "@/lib/checks/types";
 import { findingsAbout } from "@/lib/diagnosis/select";
 import type { ObjectRef } from "@/lib/snapshot/refs";
@@ -11,6 +12,17 @@ export function findingLookup(snapshot: Snapshot, ignore: readonly string[]): Fi
     findingsAbout(snapshot, object).filter(
       ({ id, check }) => !ignore.includes(id) && !ignore.includes(check),
     );
+}
+
+const SHARED_CHECKS = new Set(
+  CHECKS.filter(({ family }) => family === "Controllers" || family === "Load balancers").map(
+    ({ id }) => id,
+  ),
+);
+
+/** A fault of a controller or of its address, which every Ingress behind it has in common. */
+export function isShared({ check, object }: Finding, by: ObjectRef): boolean {
+  return by.kind === "Ingress" && object.kind !== "Ingress" && SHARED_CHECKS.has(check);
 }
 
 export function countSeverities(findings: readonly Finding[]): Record<Severity, number> {

@@ -1,4 +1,4 @@
-import type { Severity } from "@/lib/checks/types";
+import type { Finding, Severity } from "@/lib/checks/types";
 import { publicFinding } from "@/lib/diagnosis/select";
 import type { PublicFinding } from "@/lib/diagnosis/types";
 import { headServiceName } from "@/lib/owners/kuberay";
@@ -14,7 +14,7 @@ import { nameOf, namespaceOf, refOf, type ObjectRef } from "@/lib/snapshot/refs"
 import { listAll, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
 import { shownYaml } from "./evidence";
 import { factsOf, ingressesOfRay, type ListedKind, type Value } from "./facts";
-import { countSeverities, findingLookup, worstFirst } from "./health";
+import { countSeverities, findingLookup, isShared, worstFirst } from "./health";
 import type { ListQuery } from "./queries";
 import { routeRow, type RouteRow } from "./routes";
 
@@ -24,6 +24,8 @@ export type ShownFacts = Record<string, { values: Value[]; total: number }>;
 export interface ObjectRow {
   object: ObjectRef;
   counts: Record<Severity, number>;
+  /** The worst fault of its controller, which `counts` leaves out so that its own stand out. */
+  shared?: Severity;
   facts: ShownFacts;
 }
 
@@ -74,10 +76,13 @@ export function objectsView(
       (object.kind === "Ingress" && hostsOf(object).some((host) => host.includes(q))),
   );
   const findingsOf = findingLookup(snapshot, ignore);
-  const ordered = worstFirst(matching, (object) => findingsOf(refOf(object))[0]?.severity);
+  const own = (ref: ObjectRef): Finding[] =>
+    findingsOf(ref).filter((finding) => !isShared(finding, ref));
+  const ordered = worstFirst(matching, (object) => own(refOf(object))[0]?.severity);
   const rows = pageOf(ordered, query).map((object) => ({
     object: refOf(object),
-    counts: countSeverities(findingsOf(refOf(object))),
+    counts: countSeverities(own(refOf(object))),
+    shared: findingsOf(refOf(object)).find((finding) => isShared(finding, refOf(object)))?.severity,
     facts: shownFacts(snapshot, object, VALUES_IN_ROW),
   }));
   return { rows, total: matching.length, unseen };

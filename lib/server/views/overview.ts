@@ -1,5 +1,4 @@
 import { listFindings } from "@/lib/diagnosis/select";
-import { runningControllers } from "@/lib/routing/controllers";
 import { unique } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import { namespaceOf } from "@/lib/snapshot/refs";
@@ -10,7 +9,6 @@ export interface OverviewView {
   ingresses: number;
   /** Why there may be more Ingresses. */
   unseen?: string;
-  controllers: number;
   /** How many findings have a safe fix. */
   safeFixes: number;
 }
@@ -25,7 +23,6 @@ export function overviewView(
   return {
     ingresses: items.length,
     unseen,
-    controllers: runningControllers(snapshot).items.length,
     safeFixes: findings.filter(({ fixes }) => fixes.some(({ safe }) => safe)).length,
   };
 }

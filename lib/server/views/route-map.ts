@@ -1,19 +1,20 @@
 import { SEVERITIES, type Finding, type Severity } from "@/lib/checks/types";
+import { publicFinding } from "@/lib/diagnosis/select";
+import type { PublicFinding } from "@/lib/diagnosis/types";
 import { exampleUrls } from "@/lib/routing/examples";
 import { listRoutes } from "@/lib/routing/table";
 import type { Backend, Route, Rule } from "@/lib/routing/types";
 import { pageOf } from "@/lib/server/paging";
-import { groupBy, uniqueBy } from "@/lib/shared/collections";
+import { groupBy, unique, uniqueBy } from "@/lib/shared/collections";
 import { qualifiedName, refKey, sameRef, type ObjectRef } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import { endpointsOf, type Value } from "./facts";
-import { findingLookup, worstFirst, type FindingsOf } from "./health";
+import { findingLookup, isShared, worstFirst, type FindingsOf } from "./health";
 import type { ListQuery } from "./queries";
 
 export type Fault = Pick<Finding, "id" | "severity" | "summary">;
 
-export interface MapPath {
-  rule: Rule;
+export interface MapPath extends Pick<Route, "rule" | "state"> {
   url?: string;
   fault?: Fault;
   /** An index into the host's `services`; -1 when the backend is not a Service. */
@@ -31,6 +32,8 @@ export interface MapHost {
 
 export interface RouteMapView {
   hosts: MapHost[];
+  /** Faults of the controllers behind these routes: shown once, not on every path. */
+  shared: PublicFinding[];
   /** Hosts, or the paths of the one host that was asked for. */
   total: number;
   unseen?: string;
@@ -51,10 +54,10 @@ export function routeMapView(
     ({ rule }) => rule.host || "*",
   );
   const { unseen } = listAll(snapshot, "Ingress", query.namespace);
-  const draw = (host: string, choose: (rules: Rule[]) => Rule[]): MapHost => {
+  const draw = (host: string, choose: (rules: Route[]) => Route[]): MapHost => {
     const rules = uniqueBy(
-      (byHost.get(host) ?? []).map(({ rule }) => rule),
-      ({ source, field }) => `${refKey(source)} ${field.join()}`,
+      byHost.get(host) ?? [],
+      ({ rule }) => `${refKey(rule.source)} ${rule.field.join()}`,
     );
     return { host, totalPaths: rules.length, ...drawRules(snapshot, choose(rules), findingsOf) };
   };
@@ -63,26 +66,43 @@ export function routeMapView(
     const hosts = pageOf([...byHost.keys()], query).map((host) =>
       draw(host, (rules) => rules.slice(0, PATHS_PER_HOST)),
     );
-    return { hosts, total: byHost.size, unseen };
+    return { hosts, shared: sharedFaults(hosts, findingsOf), total: byHost.size, unseen };
   }
   const host = draw(query.host, (rules) => pageOf(rules, query));
-  return { hosts: host.paths.length > 0 ? [host] : [], total: host.totalPaths, unseen };
+  return {
+    hosts: host.paths.length > 0 ? [host] : [],
+    shared: sharedFaults([host], findingsOf),
+    total: host.totalPaths,
+    unseen,
+  };
+}
+
+function sharedFaults(hosts: MapHost[], findingsOf: FindingsOf): PublicFinding[] {
+  const findings = hosts
+    .flatMap(({ paths }) => paths)
+    .flatMap(({ rule }) =>
+      findingsOf(rule.source).filter(
+        (finding) => finding.severity !== "info" && isShared(finding, rule.source),
+      ),
+    );
+  return unique(findings).map((finding) => publicFinding(finding));
 }
 
 function drawRules(
   snapshot: Snapshot,
-  rules: Rule[],
+  routes: Route[],
   findingsOf: FindingsOf,
 ): Pick<MapHost, "severity" | "paths" | "services"> {
   const backends = uniqueBy(
-    rules.flatMap(({ backend }) => backend ?? []),
+    routes.flatMap(({ rule }) => rule.backend ?? []),
     qualifiedName,
   );
-  const paths = rules.map((rule) => {
+  const paths = routes.map(({ rule, state }) => {
     const examples = exampleUrls(snapshot, rule);
     const fault = faultOf(rule, findingsOf);
     return {
       rule,
+      state,
       url: (examples.find(({ kind }) => kind === "slash") ?? examples[0])?.url,
       fault: fault && { id: fault.id, severity: fault.severity, summary: fault.summary },
       service: backends.findIndex(
@@ -117,8 +137,9 @@ function stateOf(snapshot: Snapshot, { namespace, name }: Backend): Value {
 
 /** The worst error or warning on a rule's Ingress, unless it is about another of its paths. */
 function faultOf(rule: Rule, findingsOf: FindingsOf): Finding | undefined {
-  return findingsOf(rule.source).find(({ severity, object, evidence }) => {
-    if (severity === "info") return false;
+  return findingsOf(rule.source).find((finding) => {
+    const { severity, object, evidence } = finding;
+    if (severity === "info" || isShared(finding, rule.source)) return false;
     const isOtherBackend =
       object.kind === "Service" &&
       object.namespace === rule.backend?.namespace &&

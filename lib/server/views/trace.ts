@@ -8,7 +8,7 @@ import { unique } from "@/lib/shared/collections";
 import { sameRef } from "@/lib/snapshot/refs";
 import { addressesOf } from "@/lib/snapshot/services";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
-import { findingLookup, worstFirst, type FindingsOf } from "./health";
+import { findingLookup, isShared, type FindingsOf } from "./health";
 
 export interface TraceView {
   trace: Trace;
@@ -33,9 +33,7 @@ export function traceView(
   );
   return {
     trace: answer,
-    findings: worstFirst(findings, ({ severity }) => severity)
-      .slice(0, MOST_FINDINGS)
-      .map((finding) => publicFinding(finding)),
+    findings: findings.slice(0, MOST_FINDINGS).map((finding) => publicFinding(finding)),
     curl: curlCommand(request, source?.kind === "Ingress" ? addressesOf(source)[0] : undefined),
   };
 }
@@ -58,5 +56,13 @@ function findingsAlong({ steps, rule, losers, outcome }: Trace, findingsOf: Find
     rule?.source,
     ...suspects,
   ];
-  return [...direct.flatMap((object) => (object ? findingsOf(object) : [])), ...passed];
+  // What the controller's faults do to this URL, its own hops say.
+  const own = direct.flatMap((object) =>
+    object ? findingsOf(object).filter((finding) => !isShared(finding, object)) : [],
+  );
+  const shared =
+    rule && (broken?.hop === "address" || broken?.hop === "controller")
+      ? findingsOf(rule.source)
+      : [];
+  return [...shared, ...own, ...passed];
 }
