@@ -61,7 +61,8 @@ function buildCli(outdir) {
     splitting: true,
     minifyWhitespace: true,
     minifySyntax: true,
-    // Bundled CommonJS packages still call require() for Node's own modules.
+    // Bundled CommonJS packages still use __filename, and require() for Node's own modules.
+    define: { __filename: "import.meta.url" },
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
