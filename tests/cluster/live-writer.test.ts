@@ -61,6 +61,20 @@ describe.skipIf(!hasCluster())("writing to a cluster", () => {
     expect((await stored()).spec.ingressClassName).toBe("theirs");
   });
 
+  test("a field may hold any character without its test failing", async () => {
+    const { name, change, stored } = await prepare();
+    const ascii = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code)).join("");
+    await cluster.patch("Ingress", "shop", name, {
+      metadata: { annotations: { text: `${ascii}é😀\u2028\u2029` } },
+    });
+    const patch = patchFor(await stored(), [
+      { path: ["metadata", "annotations", "text"], value: "plain" },
+    ]);
+    expect(await source.writer.write({ ...change, patch }, FOR_REAL)).toMatchObject({
+      state: "written",
+    });
+  });
+
   test("an object that is gone, or was created again, is a conflict", async () => {
     const { name, change } = await prepare();
     await cluster.remove("Ingress", "shop", name);

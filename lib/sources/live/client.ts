@@ -116,7 +116,7 @@ export class ApiClient {
     const search = query.length > 0 ? `?${new URLSearchParams(query as [string, string][])}` : "";
     // As bytes: with a string, Node would write the headers in the body's encoding.
     const payload =
-      request.body === undefined ? undefined : Buffer.from(JSON.stringify(request.body));
+      request.body === undefined ? undefined : Buffer.from(encodeLikeGo(request.body));
 
     return new Promise((resolve, reject) => {
       let connected = false;
@@ -186,6 +186,14 @@ export class ApiClient {
       warnings: (response.headersDistinct.warning ?? []).map(warningText),
     };
   }
+}
+
+/** A patch's `test` compares strings as encoded, so ours must be escaped as the server's are. */
+function encodeLikeGo(body: unknown): string {
+  return JSON.stringify(body).replace(
+    /[<>&\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 function decoded(response: IncomingMessage): Readable {
