@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import { isRecord } from "@/lib/shared/collections";
+import { groupBy, isRecord, uniqueBy } from "@/lib/shared/collections";
 import type { Report } from "./format";
 import { mapStrings } from "./strings";
 
@@ -7,12 +7,13 @@ const HOST_FIELDS =
   /^(hosts?|hostname|externalName|dnsNames|names|address|nodeName|.*\/server-alias)$/;
 
 /** Parts of API groups, images and controller names, which a report needs in order to work. */
-const PUBLIC_DOMAIN = /(^|\.)(k8s\.io|kubernetes\.io|traefik\.io|cattle\.io|invalid|localhost)$/;
+const PUBLIC_DOMAIN =
+  /(^|\.)(k8s\.io|kubernetes\.io|(traefik|cattle|ray|argoproj|fluxcd|metallb|cert-manager)\.io|helm\.sh|invalid|localhost)$/;
 
 const KEPT_ADDRESS = /^(0\.0\.0\.0|127\..*|::1?)$/;
 
 /** A dot may be escaped, as in a Middleware's pattern. */
-const DOTTED_NAME = /[a-z\d-]+(?:\\?\.[a-z\d-]+)*/gi;
+const DOTTED_NAME = /[a-z\d-]+(?:\\?\.[a-z\d-]+){0,127}/gi;
 const ADDRESS =
   /(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)|(?<![\w:])[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}(?![\w:])/gi;
 
@@ -47,39 +48,33 @@ function hostsIn(value: unknown, key: string, found: Set<string>): Set<string> {
  */
 export function anonymiserFor(report: Report): (text: string) => string {
   const hosts = hostsIn([report.objects, report.scope], "", new Set());
-  const domainOf = (labels: readonly string[]): string => labels.slice(-2).join(".");
-  const domains = new Set(
-    [...hosts]
-      .filter((host) => host.includes(".") && !PUBLIC_DOMAIN.test(host))
-      .map((host) => domainOf(host.split("."))),
-  );
+  const domains = [...hosts]
+    .filter((host) => host.includes(".") && !PUBLIC_DOMAIN.test(host))
+    .map((host) => host.split(".").slice(-2));
+  const endingsByName = groupBy(uniqueBy(domains, String), ([name]) => name);
   const numbering = new Numbering();
 
+  /** A domain may also stand inside another name, as in the Secret shop.example.com-tls. */
   function replaceHost(written: string): string {
     const labels = written.replaceAll("\\", "").toLowerCase().split(".");
-    // The domain may also stand in the middle of an object's name, as in shop.example.com-tls.
-    const end =
-      labels.findLastIndex(
-        (label, index) =>
-          (index > 0 && domains.has(`${labels[index - 1]}.${label.split("-")[0]}`)) ||
-          domains.has(`${labels[index - 1]}.${label}`),
-      ) + 1;
-    if (end === 0) return written;
-    const last = labels[end - 1] as string;
-    const suffix = domains.has(domainOf(labels.slice(0, end))) ? "" : last.slice(last.indexOf("-"));
-    const name = [...labels.slice(0, end - 1), last.slice(0, last.length - suffix.length)];
-    const subdomains = name
-      .slice(0, -2)
-      .map((label, index) =>
-        label === "www" ? label : `host${numbering.of(name.slice(index + 1).join("."), label)}`,
-      );
-    const replaced = [
-      ...subdomains,
-      `domain${numbering.of("", domainOf(name))}`,
-      `example${suffix}`,
-      ...labels.slice(end),
-    ];
-    return replaced.join(written.includes("\\") ? "\\." : ".");
+    for (let at = labels.length - 2; at >= 0; at--) {
+      const [label = "", next = "", ...rest] = labels.slice(at);
+      const [, ending] =
+        endingsByName.get(label)?.find(([, known = ""]) => next.startsWith(known)) ?? [];
+      if (ending === undefined) continue;
+      let parent = `${label}.${ending}`;
+      const replaced = [
+        `domain${numbering.of("", parent)}`,
+        `example${next.slice(ending.length)}`,
+        ...rest,
+      ];
+      for (const child of labels.slice(0, at).reverse()) {
+        replaced.unshift(child === "www" ? child : `host${numbering.of(parent, child)}`);
+        parent = `${child}.${parent}`;
+      }
+      return replaced.join(written.includes("\\") ? "\\." : ".");
+    }
+    return written;
   }
 
   function replaceAddress(written: string): string {
@@ -103,15 +98,13 @@ export function anonymiserFor(report: Report): (text: string) => string {
 }
 
 export function anonymise(report: Report, replace: (text: string) => string): Report {
-  const { objects, absent, complete, scope, gaps } = report;
-  const replaced = mapStrings({ objects, absent, complete, scope, gaps }, replace);
+  const { hosts, objects, absent, complete, scope, gaps } = report;
+  // Keys too, since a label's often starts with the company's domain.
+  const replaced = mapStrings({ hosts, objects, absent, complete, scope, gaps }, replace, replace);
   return {
     ...report,
     ...replaced,
-    objects: replaced.objects.map((object, index) => ({
-      ...object,
-      apiVersion: objects[index]?.apiVersion,
-    })),
+
     // A context's name often holds an account number or the API server's host.
     cluster: "a cluster",
     anonymised: true,

@@ -49,7 +49,7 @@ export function captureReport(
   );
   const subjects = subjectsOf(snapshot, scope, options.ignore);
   const recording = new Recording(snapshot, new Set(subjects.objects.map(refKey)));
-  rehearse(new Recorder(recording), subjects, scope);
+  const distortedHosts = rehearse(recording, subjects, scope);
 
   const objects = [...recording.objects.values()];
   const namespaces = new Set(objects.map(({ metadata }) => metadata.namespace));
@@ -70,6 +70,7 @@ export function captureReport(
     anonymised: false,
     findings: [],
     withheld: [],
+    hosts: [...recording.hosts].filter((host) => !distortedHosts.has(host)),
     objects: objects.map(serialised),
     absent: [...recording.absent],
     complete: Object.fromEntries(
@@ -83,8 +84,17 @@ export function captureReport(
   return withFindings(anonymise(plain, replace), subjects.findings, replace);
 }
 
-/** Does everything that the reader may do: see the findings, trace their URLs and preview their fixes. */
-function rehearse(recorder: Snapshot, { findings, objects }: Subjects, scope: Scope): void {
+/**
+ * Does everything that the reader may do: see the findings, trace their URLs and preview their
+ * fixes. Returns the hosts that the report would trace wrongly, as when a hidden rule wins.
+ */
+function rehearse(
+  recording: Recording,
+  { findings, objects }: Subjects,
+  scope: Scope,
+): Set<string> {
+  const recorder = new Recorder(recording);
+  const distortedHosts = new Set<string>();
   const subjects = objects.flatMap((ref) => objectAt(recorder, ref) ?? []);
   const wanted = new Set(findings.map(({ id }) => id));
   const reproduced = diagnose(recorder).findings.filter(({ id }) => wanted.has(id));
@@ -104,7 +114,16 @@ function rehearse(recorder: Snapshot, { findings, objects }: Subjects, scope: Sc
   for (const url of new Set(
     urls.flatMap((url) => [url.replace(/^https:/, "http:"), url.replace(/^http:/, "https:")]),
   ))
-    unlessRefused(() => trace(recorder, parseRequest(url), { explain: true, follow: true }));
+    unlessRefused(() => {
+      const request = parseRequest(url);
+      const recorded = trace(recorder, request, { explain: true, follow: true });
+      const real = trace(recording.cluster, request, { brief: true });
+      if (
+        recorded.outcome !== "unknown" &&
+        (recorded.outcome !== real.outcome || recorded.service !== real.service)
+      )
+        distortedHosts.add(request.host);
+    });
 
   reproduced
     .flatMap(({ fixes }) => fixes)
@@ -117,6 +136,7 @@ function rehearse(recorder: Snapshot, { findings, objects }: Subjects, scope: Sc
           changes.map((change) => updateFor(recorder, change)),
         );
     });
+  return distortedHosts;
 }
 
 /** The fault may be the very host or path that an example URL was made from. */

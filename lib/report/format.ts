@@ -51,6 +51,8 @@ const reportSchema = z.object({
   findings: texts,
   /** Checks whose findings rest on text that may not leave the cluster. */
   withheld: texts,
+  /** The hosts whose URLs can be traced. */
+  hosts: texts,
   objects: z.array(z.record(z.string(), z.unknown())),
   /** Objects that were looked for and did not exist, as `Kind/namespace/name`. */
   absent: texts,

@@ -2,6 +2,7 @@ import { fromBase64url, toBase64url } from "@exodus/bytes/base64.js";
 import { deflateSync, Inflate, strToU8 } from "fflate";
 import { isUserError, UserError } from "@/lib/shared/errors";
 import { hashOf } from "@/lib/shared/hash";
+import { DICTIONARY_V1 } from "./dictionary";
 import {
   damagedReport,
   MAX_REPORT_BYTES,
@@ -17,6 +18,8 @@ export const MAX_LINK_LENGTH = 4_000;
 
 export const STORED_ID_LENGTH = 22;
 
+const dictionary = strToU8(DICTIONARY_V1);
+
 const STORED_PREFIX = "id.";
 
 /** One piece inflates to about a megabyte at most, so the limit is noticed early. */
@@ -24,7 +27,7 @@ const PIECE_BYTES = 1_024;
 
 /** `v1.<length>.<checksum>.<base64url of deflated JSON>`. The length tells a cut link from a changed one. */
 export function pack(report: Report): string {
-  const data = toBase64url(deflateSync(strToU8(JSON.stringify(report)), { level: 9 }));
+  const data = toBase64url(deflateSync(strToU8(JSON.stringify(report)), { level: 9, dictionary }));
   return [`v${REPORT_VERSION}`, data.length, hashOf(data, 6), data].join(".");
 }
 
@@ -43,7 +46,7 @@ export function unpack(fragment: string): Report {
 function inflated(data: string): string {
   const decoder = new TextDecoder();
   let [json, size] = ["", 0];
-  const inflater = new Inflate((bytes, isLast) => {
+  const inflater = new Inflate({ dictionary }, (bytes, isLast) => {
     if ((size += bytes.length) > MAX_REPORT_BYTES) throw reportTooLarge();
     json += decoder.decode(bytes, { stream: !isLast });
   });

@@ -9,6 +9,7 @@ import { redact } from "./redact";
 /** All that the engine read, which is all that it needs to reach the same conclusions again. */
 export class Recording {
   readonly objects = new Map<string, KubeObject>();
+  readonly hosts = new Set<string>();
   readonly absent = new Set<string>();
   readonly complete = new Map<string, Set<string>>();
 
@@ -66,6 +67,10 @@ export class Recorder extends Lens {
 
   sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
     return this.inner.sizeHint(index, key, namespace);
+  }
+
+  blindSpot(host: string): undefined {
+    this.recording.hosts.add(host);
   }
 
   overlay(updates: readonly Update[]): Snapshot {

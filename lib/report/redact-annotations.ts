@@ -2,6 +2,7 @@ import { ANNOTATIONS } from "@/lib/routing/nginx/annotation-table";
 import { unique } from "@/lib/shared/collections";
 import { closest } from "@/lib/shared/text";
 import { HIDDEN_VALUE } from "@/lib/snapshot/trim";
+import { withoutCredentials } from "./strings";
 
 /** Annotations whose values name a class, an owner, an issuer or an address. */
 const KEPT_WHOLE = new RegExp(
@@ -35,6 +36,8 @@ const ROUTING_NAMES =
   router.entrypoints router.middlewares router.pathmatcher router.rulesyntax service.serversscheme
   rule-type ingress.class`.split(/\s+/);
 
+const KNOWN_NAMES = unique([...ROUTING_NAMES, ...ANNOTATIONS.keys()]);
+
 const SWITCH_OR_AMOUNT = /^(true|false|yes|no|on|off|enabled?|disabled?|\d{1,5} ?[a-z]{0,2}|)$/i;
 
 const DIRECTIVES =
@@ -66,10 +69,11 @@ export function reportedValue(key: string, value: string): string | undefined {
   if (!name || !CONTROLLER_PREFIX.test(prefix)) return undefined;
   if (SWITCH_OR_AMOUNT.test(value)) return value;
   if (name.includes("snippet")) return outline(value);
-  const isRouting =
-    ROUTING_NAMES.includes(name) ||
-    (!ANNOTATIONS.has(name) && closest(name, ROUTING_NAMES).length > 0);
-  return isRouting ? value : standIn(name, value);
+  // A misspelt name is treated as the one that was meant, which is what its fix renames it to.
+  const meant = KNOWN_NAMES.includes(name) ? name : (closest(name, KNOWN_NAMES)[0] ?? name);
+  const known = ANNOTATIONS.get(meant);
+  const keepsValidity = known?.accepts(withoutCredentials(value)) === known?.accepts(value);
+  return ROUTING_NAMES.includes(meant) && keepsValidity ? value : standIn(meant, value);
 }
 
 export function redactAnnotations(

@@ -12,6 +12,7 @@ import { damagedReport, notesSchema, type Report } from "./format";
 import { LEFT_OUT, Lens } from "./lens";
 
 interface Known {
+  hosts: ReadonlySet<string>;
   absent: ReadonlySet<string>;
   complete: ReadonlyMap<string, ReadonlySet<string>>;
   /** Missing when every finding is wanted, as after a fix. */
@@ -26,6 +27,7 @@ export function replay(
   const { takenAt, gaps: coverage, serverVersion } = report;
   const options = { now: Date.parse(takenAt), coverage, serverVersion, tracking: false };
   return new Replay(new BaseSnapshot(report.objects.flatMap(readObject), options), {
+    hosts: new Set(report.hosts),
     absent: new Set(report.absent),
     complete: new Map(
       Object.entries(report.complete).map(([index, keys]) => [index, new Set(keys)]),
@@ -80,11 +82,18 @@ class Replay extends Lens {
     return this.isComplete(index as Index, key, namespace) ? 0 : 1;
   }
 
+  blindSpot(host: string): string | undefined {
+    return this.known.hosts.has(host)
+      ? undefined
+      : `What decides the routes of ${host} is ${LEFT_OUT}.`;
+  }
+
   overlay(updates: readonly Update[]): Snapshot {
     const deleted = updates.flatMap(({ ref, object }) => (object ? [] : refKey(ref)));
     return new Replay(this.inner.overlay(updates), {
+      ...this.known,
       absent: new Set([...this.known.absent, ...deleted]),
-      complete: this.known.complete,
+      findings: undefined,
     });
   }
 

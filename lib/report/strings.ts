@@ -1,12 +1,17 @@
 import { isRecord } from "@/lib/shared/collections";
 
-/** A copy of JSON data with every string value, but no key, rewritten. */
-export function mapStrings<T>(value: T, rewrite: (text: string) => string): T {
+type Rewrite = (text: string) => string;
+
+/** A copy of JSON data with every string rewritten. */
+export function mapStrings<T>(value: T, rewrite: Rewrite, rewriteKey: Rewrite = (key) => key): T {
   if (typeof value === "string") return rewrite(value) as T;
-  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, rewrite)) as T;
+  if (Array.isArray(value))
+    return value.map((item: unknown) => mapStrings(item, rewrite, rewriteKey)) as T;
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
-  return Object.fromEntries(entries.map(([key, inner]) => [key, mapStrings(inner, rewrite)])) as T;
+  return Object.fromEntries(
+    entries.map(([key, inner]) => [rewriteKey(key), mapStrings(inner, rewrite, rewriteKey)]),
+  ) as T;
 }
 
 /** Drops `user:password@`, and query values other than small numbers and a rewrite's variables. */
