@@ -52,7 +52,7 @@ export function notCheckedLines(notChecked: readonly NotChecked[]): Line[] {
     const objects = unique(gaps.flatMap((gap) => gap.objects.map(describeRef)));
     const checks = listOf(unique(gaps.map(({ check }) => check)), 3);
     return [
-      reason,
+      gaps.every((gap) => gap.count === 0) ? `Other objects: ${reason}` : reason,
       styled("dim", `  ${checks}${objects.length > 0 ? `, for ${listOf(objects, 3)}` : ""}`),
     ];
   });

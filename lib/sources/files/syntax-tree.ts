@@ -45,9 +45,14 @@ export function locateField(written: Written, field: FieldPath, tree = treeOf(wr
     const pair = isMap(node) ? pairNamed(node, String(part)) : undefined;
     const item: unknown = isSeq(node) ? node.items[Number(part)] : undefined;
     const marked = pair?.key ?? item;
-    if (!isNode(marked) || !marked.range) break;
+    if (!isNode(marked) || !marked.range) return placeAt(written.file, offset);
     offset = marked.range[0] + tree.shift;
     node = pair ? pair.value : item;
   }
-  return placeAt(written.file, offset);
+  // A map that only wraps one value, as `port` does `number`, is shown at that value.
+  const wrapped = isMap(node) && node.items.length === 1 ? node.items[0]?.value : undefined;
+  return placeAt(
+    written.file,
+    isScalar(wrapped) && wrapped.range ? wrapped.range[0] + tree.shift : offset,
+  );
 }
