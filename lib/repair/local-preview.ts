@@ -110,9 +110,21 @@ export function planOf(
       .map((change) => ownershipOfChange(snapshot, change))
       .filter(({ managers }) => managers.length > 0),
     commands: changes.map((change) => kubectlCommand(change, kubeContext)),
-    warnings: [...proposal.warnings, ...warnings],
+    warnings: [...proposal.warnings, ...warnings, ...hiddenEffects(snapshot, prediction.snapshot)],
   };
   return { proposal, writes, preview, predicted: [...prediction.updates] };
+}
+
+/** A user who sees part of a cluster is told that others are affected, though not who. */
+function hiddenEffects(before: Snapshot, after: Snapshot): string[] {
+  if (!before.unfiltered || !after.unfiltered) return [];
+  const isHidden = (view: Snapshot, { rule }: Trace): boolean =>
+    rule !== undefined && !objectAt(view, rule.source);
+  return compareSnapshots(before.unfiltered, after.unfiltered).routeChanges.some(
+    (change) => isHidden(before, change.before) || isHidden(after, change.after),
+  )
+    ? ["This also changes the answer for URLs of Ingresses that you may not read."]
+    : [];
 }
 
 export function summaryOf({

@@ -2,7 +2,7 @@ import { dequal } from "dequal";
 import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
 import { manifestOf, patched, reingest, type Change } from "@/lib/snapshot/changes";
 import type { KubeObject, RawObject } from "@/lib/snapshot/objects";
-import { describeRef, refKey, type ObjectRef } from "@/lib/snapshot/refs";
+import { describeRef, refKey, valueAt, type ObjectRef } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
 import type { Source, SourceStatus, Writer, WriteResult } from "./types";
 
@@ -75,16 +75,19 @@ export class MemorySource implements Source, Writer {
   }
 
   /** Replays all writes on the initial objects, so that undoing one also undoes what it caused. */
-  private commit(update: Update): void {
+  private commit({ ref, object }: Update): void {
     const initial = (this.initial ??= new BaseSnapshot(this.objects, { now: this.snapshot.now }));
-    if (dequal(update.object, objectAt(initial, update.ref)))
-      this.written.delete(refKey(update.ref));
-    else this.written.set(refKey(update.ref), update);
+    const original = objectAt(initial, ref);
+    // A status is a reaction and no part of a write, so the replay works it out again.
+    const status = valueAt(original, ["status"]);
+    const own = object && status ? ({ ...object, status } as KubeObject) : object;
+    if (dequal(own, original)) this.written.delete(refKey(ref));
+    else this.written.set(refKey(ref), { ref, object: own });
 
     const updates = this.react(initial, [...this.written.values()]);
-    const restored = this.displaced.map((ref) => ({ ref, object: objectAt(initial, ref) }));
+    const restored = this.displaced.map((was) => ({ ref: was, object: objectAt(initial, was) }));
     this.snapshot.update([...restored, ...updates]);
-    this.displaced = updates.map(({ ref }) => ref);
+    this.displaced = updates.map((update) => update.ref);
     for (const listener of this.listeners) listener();
   }
 }

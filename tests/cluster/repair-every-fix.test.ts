@@ -1,0 +1,89 @@
+import { readdirSync } from "node:fs";
+import { load } from "js-yaml";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { diagnose } from "@/lib/diagnosis/diagnose";
+import { applyFix } from "@/lib/repair/apply";
+import { contentOf } from "@/lib/repair/fields";
+import { previewFix } from "@/lib/repair/preview";
+import { undoRepair } from "@/lib/repair/undo";
+import { manifestOf } from "@/lib/snapshot/changes";
+import { ingestTrusted } from "@/lib/snapshot/ingest";
+import { isLegacyIngress } from "@/lib/snapshot/legacy-ingress";
+import { sampleObjects } from "@/lib/sources/sample";
+import { startCluster, type Cluster, type Json } from "../support/cluster";
+import { CRD_SETS, installCrds } from "../support/crds";
+import { loadedSource } from "../support/live";
+import { loadManifests, readManifests } from "../support/manifests";
+import { contextOf } from "../support/repairs";
+import { hasCluster, ROOT } from "../support/tools";
+
+const FAULTS = `${ROOT}/tests/cases/faults`;
+const CASES = readdirSync(FAULTS).filter((name) => !name.startsWith("healthy-"));
+
+/** The API server must never call a fixture's webhook, whose Service does not run. */
+function storable(objects: Json[]): Json[] {
+  for (const { webhooks = [] } of objects)
+    for (const webhook of webhooks) webhook.objectSelector = { matchLabels: { never: "called" } };
+  return objects.filter((object) => !isLegacyIngress(object));
+}
+
+/** A dry run picks a node port that the real write need not get. */
+const comparable = (shown: unknown) =>
+  shown && JSON.parse(JSON.stringify(shown).replace(/"nodePort":\d+/g, '"nodePort":0'));
+
+describe.skipIf(!hasCluster())("every fix, on a real API server", () => {
+  let cluster: Cluster;
+  beforeAll(async () => {
+    cluster = await startCluster();
+    await installCrds(cluster, { real: CRD_SETS.includes("real") });
+  });
+  afterAll(() => cluster?.close());
+
+  /** Returns how many fixes it tried. */
+  async function applyAndUndoEach(objects: Json[]): Promise<number> {
+    const loaded = await loadManifests(cluster, storable(objects));
+    onTestFinished(() => loaded.remove());
+    const context = contextOf(await loadedSource(cluster.kubeconfig, { watch: false }));
+    const fixes = diagnose(context.snapshot).findings.flatMap((finding) => finding.fixes);
+    const ids = [
+      ...fixes.map(({ id }) => id),
+      ...(fixes.some(({ safe }) => safe) ? ["all-safe"] : []),
+    ];
+
+    for (const fix of ids) {
+      const preview = await previewFix(context, { fix });
+      expect(preview.local, preview.title).toBeUndefined();
+      const read = () =>
+        Promise.all(preview.changes.map(({ object }) => context.writer!.read(object)));
+      const original = await read();
+
+      const repair = await applyFix(context, { fix, digest: preview.digest });
+      expect(repair.state, repair.message).toBe("pending");
+      const stored = (await read()).map(
+        (object) => object && contentOf(manifestOf(ingestTrusted(object))),
+      );
+      expect(comparable(stored), preview.title).toEqual(
+        comparable(preview.diffs.map(({ after }) => load(after))),
+      );
+
+      expect((await undoRepair(context, repair.id)).state).toBe("undone");
+      const contents = (all: Json[]) => all.map((object) => object && contentOf(object));
+      expect(contents(await read()), preview.title).toEqual(contents(original));
+    }
+    return ids.length;
+  }
+
+  test.each(CASES)(
+    "%s: the preview is what is stored, and undo restores the original",
+    async (name) => {
+      const objects = readManifests(`${FAULTS}/${name}/broken.yaml`);
+      const [{ repairable }] = readManifests(`${FAULTS}/${name}/case.json`);
+      const tried = await applyAndUndoEach(objects);
+      expect(tried).toBeGreaterThanOrEqual(repairable && !objects.some(isLegacyIngress) ? 1 : 0);
+    },
+  );
+
+  test("the sample: the same", async () => {
+    expect(await applyAndUndoEach(sampleObjects())).toBeGreaterThan(6);
+  });
+});
