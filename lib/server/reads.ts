@@ -66,11 +66,14 @@ export function tracesOf(
   if (urls.length === 0 || urls.length > MOST_URLS)
     throw new UserError("bad-request", `Give 1 to ${MOST_URLS} URLs to trace, each as ?url=.`);
   const headers = parseHeaders(headerLines);
+  const { connection, problem } = view.source.status();
+  const stale =
+    connection === "stale"
+      ? [`The cluster's data may be out of date. ${problem?.message ?? ""}`.trim()]
+      : [];
   return urls.map((url) => {
     const request = parseRequest(url, headers);
-    return {
-      ...trace(view.snapshot, request, { explain: true, follow: true }),
-      curl: curlCommand(request),
-    };
+    const answer = trace(view.snapshot, request, { explain: true, follow: true });
+    return { ...answer, caveats: [...stale, ...answer.caveats], curl: curlCommand(request) };
   });
 }

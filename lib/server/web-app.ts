@@ -21,7 +21,10 @@ export async function loadWebApp(
   });
   const createApp = createRequire(`${dir}/server.js`)("next") as typeof next;
   const app = createApp({ dir, hostname, port, dev: false });
-  await app.prepare();
+  // Next.js prints its timings here whatever it is told, and our output is the link or JSON lines.
+  const { log } = console;
+  console.log = () => {};
+  await app.prepare().finally(() => (console.log = log));
   const handle = app.getRequestHandler();
   return (request, response) => void handle(request, response);
 }

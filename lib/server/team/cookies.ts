@@ -21,11 +21,12 @@ export class SealedCookies {
   /** Read again now and then, so that deleting the key's Secret signs everyone out everywhere. */
   async key(): Promise<Buffer> {
     if (this.known && Date.now() - this.known.at < KEY_LIFE_MS) return this.known.key;
+    // In an outage the key in hand stays, and only one request waits to find that out.
+    if (this.known) this.known.at = Date.now();
     try {
       this.known = { key: await this.loadKey(), at: Date.now() };
     } catch (error) {
       if (!this.known) throw error;
-      this.known.at = Date.now();
     }
     return this.known.key;
   }

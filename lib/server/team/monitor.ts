@@ -12,6 +12,7 @@ export function teamMonitor(
   source: Source,
   log: Logger,
   ignore: readonly string[],
+  stopping: AbortSignal,
 ): Monitor & { metrics: RequestListener } {
   const registry = new Registry();
   const registers = [registry];
@@ -45,11 +46,15 @@ export function teamMonitor(
   });
 
   let lastLogged: string | undefined;
-  source.subscribe(() => {
+  const unsubscribe = source.subscribe(() => {
     const { connection, problem } = source.status();
     const state = `${connection} ${problem?.code}`;
     if (state !== lastLogged) log[problem ? "warn" : "info"]({ connection, problem }, "cache");
     lastLogged = state;
+  });
+  stopping.addEventListener("abort", () => {
+    unsubscribe();
+    log.info("shutting down");
   });
 
   return {

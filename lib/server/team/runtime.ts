@@ -40,9 +40,8 @@ export async function teamRuntime(options: RuntimeOptions): Promise<Runtime> {
     log,
   );
   const cookies = new SealedCookies(store);
-  const monitor = teamMonitor(source, log, ignore);
   const stopping = new AbortController();
-  stopping.signal.addEventListener("abort", () => log.info("shutting down"));
+  const monitor = teamMonitor(source, log, ignore, stopping.signal);
   if (settings.metricsPort)
     await listen(
       createServer(monitor.metrics).unref(),
