@@ -2,6 +2,7 @@ import { uniqueBy } from "@/lib/shared/collections";
 import { isUserError } from "@/lib/shared/errors";
 import { listOf } from "@/lib/shared/text";
 import type { Ingress } from "@/lib/snapshot/objects";
+import { isStored } from "@/lib/snapshot/refs";
 import { addressesOf } from "@/lib/snapshot/services";
 import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { readinessOf } from "@/lib/snapshot/workloads";
@@ -123,17 +124,23 @@ function traceOnce(snapshot: Snapshot, request: Request, options: FullTraceOptio
     controller,
     result: answerOf(snapshot, controller, request, options),
   }));
-  const answered = answers.filter(({ result }) => result.outcome !== "not-found");
+  const unproven = answers.filter(
+    ({ controller, result }) =>
+      !options.controller && showsNoSignOfLife(snapshot, controller, result),
+  );
+  const proven = answers.filter((each) => !unproven.includes(each));
+  const answered = proven.filter(({ result }) => result.outcome !== "not-found");
   const best =
     answered.find(({ result }) => result.rule && !result.rule.isDefault) ??
     answered[0] ??
-    answers[0];
+    proven[0];
   const present = ({ controller, result }: (typeof answers)[number]): Trace =>
     presented(snapshot, controller, request, result, options);
 
   const top: Trace = best ? present(best) : { url: request.url, ...nobodyAnswers(request) };
   const others = answers.filter(
-    (other) => other !== best && (naming.has(other.controller.id) || answered.includes(other)),
+    (other) =>
+      other !== best && (naming.has(other.controller.id) || other.result.outcome !== "not-found"),
   );
   if (others.length > 0) top.others = others.map(present);
   if (answered.length > 1) {
@@ -142,12 +149,28 @@ function traceOnce(snapshot: Snapshot, request: Request, options: FullTraceOptio
       `${listOf(answered.map(({ controller }) => controller.name))} all answer this URL; DNS decides which one a client reaches.`,
     ];
   }
+  for (const { controller } of unproven) {
+    top.caveats = [
+      ...top.caveats,
+      `${controller.name} would answer this URL, but its Ingress has no address, so it seems not to run.`,
+    ];
+  }
   if (options.explain)
     top.losers = [...unclaimedRules(snapshot, request.host), ...top.losers].slice(0, MAX_LOSERS);
   const seen = top.outcome === "not-found" ? withBlindSpots(snapshot, request, top) : top;
   return options.controller
     ? seen
     : withHiddenRules(snapshot, seen, (whole) => traceOnce(whole, request, { brief: true }));
+}
+
+/** A class alone does not outweigh the controllers that we see running. An address would. */
+function showsNoSignOfLife(snapshot: Snapshot, controller: Controller, { rule }: Answer): boolean {
+  const source =
+    controller.product === "other" && rule ? objectAt(snapshot, rule.source) : undefined;
+  if (source?.kind !== "Ingress" || !isStored(source) || addressesOf(source).length > 0)
+    return false;
+  const { items, unseen } = runningControllers(snapshot);
+  return items.length > 0 && !unseen;
 }
 
 function nobodyAnswers({ host }: Request): Answer {

@@ -7,6 +7,7 @@ import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
 import { updateFor } from "@/lib/snapshot/changes";
 import { ingestTrusted } from "@/lib/snapshot/ingest";
 import { readManifestText } from "@/lib/sources/files/manifests";
+import { manifest } from "@/lib/sources/sample/builders";
 
 export const NOW = Date.parse("2026-06-01T00:00:00Z");
 
@@ -22,6 +23,41 @@ export function snapshotOf(manifests, { hide = [], serverVersion = undefined, no
 
 export function snapshotOfFile(file) {
   return new BaseSnapshot(readManifestText(readFileSync(file, "utf8"), { file }), { now: NOW });
+}
+
+/** The manifest as a file has it, before any API server stored it. */
+export function unstored({
+  metadata: { uid: _uid, creationTimestamp: _created, ...metadata },
+  status: _status,
+  ...rest
+}) {
+  return { ...rest, metadata };
+}
+
+export function withStatus(object, status) {
+  return { ...object, status };
+}
+
+export function without(manifests, ...kinds) {
+  return manifests.flat(Infinity).filter(({ kind }) => !kinds.includes(kind));
+}
+
+export function warningEvent({ kind, metadata: { namespace, name, uid } }, reason, message) {
+  return manifest("v1", "Event", `${namespace}/${name}.1`, {
+    type: "Warning",
+    reason,
+    message,
+    involvedObject: { kind, namespace, name, uid },
+  });
+}
+
+export function nginxWebhook() {
+  return manifest(
+    "admissionregistration.k8s.io/v1",
+    "ValidatingWebhookConfiguration",
+    "ingress-nginx-admission",
+    { webhooks: [{ name: "validate.nginx.ingress.kubernetes.io" }] },
+  );
 }
 
 export function withFix(snapshot, fix) {

@@ -37,7 +37,7 @@ function troubleOf(snapshot: Snapshot, service: Service): Trouble | undefined {
   }
   const [workload] = workloads;
   if (!workload)
-    return { text: listed ? "Its endpoints are all unready." : "No pod is behind it." };
+    return { text: listed ? "Its endpoints are all unready." : "Its EndpointSlices list no pod." };
   if (states.every((state) => state?.wanted === 0))
     return { text: `${describe(workload)} is scaled to zero replicas.`, evidence };
   return listed || states.some(Boolean)

@@ -50,8 +50,8 @@ export const pathRegexLiteral = defineCheck({
     const view = nginxViewOf(snapshot, ingress);
     const consequence = exposureOf(snapshot, ingress);
     const fixes: FixDraft[] = [];
-    if (literal.every(({ path }) => !looksLikeRegex(path.replace(WILDCARD_TAIL, "")))) {
-      const edits = literal.flatMap((rule) => [
+    if (patterns.every(({ path }) => !looksLikeRegex(path.replace(WILDCARD_TAIL, "")))) {
+      const edits = patterns.flatMap((rule) => [
         setRuleField(rule, "path", rule.path.replace(WILDCARD_TAIL, "") || "/"),
         setRuleField(rule, "pathType", "Prefix"),
       ]);

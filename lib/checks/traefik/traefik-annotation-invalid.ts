@@ -1,6 +1,5 @@
 import { only } from "@/lib/shared/collections";
 import { closest } from "@/lib/shared/text";
-import { atLeast } from "@/lib/shared/version";
 import { rulesOf } from "@/lib/routing/rules";
 import { annotationsOf, type AnnotationProblem } from "@/lib/routing/traefik/annotations";
 import { PATH_MATCHERS, pathMatcherNamed } from "@/lib/routing/traefik/ingress-provider";
@@ -10,8 +9,6 @@ import { defineCheck, fault, type Fault, type FixDraft } from "../define";
 import { setAnnotation } from "../ingress-facts";
 import { likelyKey, removalFix, renameFixes } from "./annotation-names";
 import { annotatedFor, annotationFix, dropping, located, type Annotated } from "./traefik-facts";
-
-const NEXT_RELEASE = "3.8.0";
 
 function valueFixes(subject: Annotated, key: string, value: string | undefined): FixDraft[] {
   return value === undefined
@@ -53,7 +50,7 @@ function undecodable(subject: Annotated, { key, expected }: AnnotationProblem): 
     ...shared,
     // A later release may have added a name that resembles none that we know.
     ...(!likely &&
-      atLeast(subject.traefik.version ?? NEXT_RELEASE, NEXT_RELEASE) && {
+      subject.traefik.settings.release.isNewer && {
         severity: "warning",
         incurable: false,
       }),

@@ -77,6 +77,10 @@ function missingEntry(broken: Reference, others: Reference[]): Fault {
           slug: normalise(`use-${namespaceOf(middleware)}-${middleware.metadata.name}`),
           title: `Refer to ${referenceTo(middleware)}`,
           safe: isSure && meant.length === 1,
+          consequence:
+            isSure && meant.length === 1
+              ? undefined
+              : `Requests then pass through ${describe(middleware)}; check that it is the one meant.`,
         },
         referenceTo(middleware),
       ),

@@ -103,7 +103,7 @@ export function ingress(id: string, options: IngressOptions = {}): Manifest {
   };
   const spec = {
     ingressClassName: className ?? undefined,
-    tls: tlsSecret && [{ hosts: [host], secretName: tlsSecret }],
+    tls: tlsSecret && [{ hosts: host ? [host] : [], secretName: tlsSecret }],
     rules: [{ host: host ?? undefined, http }],
   };
   return manifest(

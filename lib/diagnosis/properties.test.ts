@@ -1,0 +1,161 @@
+import fc from "fast-check";
+import { createPatch } from "rfc6902";
+import { expect, it } from "vitest";
+import { exampleUrls } from "@/lib/routing/examples";
+import { parseRequest } from "@/lib/routing/request";
+import { allRulesOf } from "@/lib/routing/rules";
+import { listRoutes } from "@/lib/routing/table";
+import { sameAnswer, trace } from "@/lib/routing/trace";
+import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
+import { manifestOf, patched, updateTo } from "@/lib/snapshot/changes";
+import { ingestTrusted } from "@/lib/snapshot/ingest";
+import { keyOf, refKey, refOf } from "@/lib/snapshot/refs";
+import { listAll, objectAt } from "@/lib/snapshot/snapshot";
+import { sampleObjects } from "@/lib/sources/sample";
+import { app, ingress, ingressClass, manifest, nginx } from "@/lib/sources/sample/builders";
+import { nginxController, traefikController } from "@/lib/sources/sample/controllers";
+import { kubeRayOperator } from "@/lib/sources/sample/operators";
+import { expectSoundFixes, NOW } from "@/tests/support/checks";
+import { compareSnapshots } from "./compare";
+import { diagnose } from "./diagnose";
+
+const pick = fc.constantFrom;
+const read = (manifests) => manifests.flat().map((each) => ingestTrusted(each));
+const START = read([sampleObjects(), app("shop/a"), app("shop/b")]);
+const APPS = ["a", "b", "cart", "cartt"];
+
+const ingresses = fc
+  .record({
+    id: pick("shop/one", "shop/two", "shop/three", "shop/cart"),
+    className: pick("nginx", "nginx", "nginx", "traefik", "gone", null),
+    host: pick("x.example.test", "x.example.test", "shop.example.test", "*.example.test", null),
+    paths: fc.array(
+      fc.record({
+        path: pick("/", "/a", "/a/", "/b", "/a/(.*)", "/a(/|$)(.*)", "/v[0-9]+", "/a/*", "/bad("),
+        pathType: pick("Prefix", "Exact", "ImplementationSpecific"),
+        service: pick(...APPS),
+        port: pick(80, 80, 81, "http"),
+      }),
+      { minLength: 1, maxLength: 2 },
+    ),
+    tlsSecret: pick(undefined, undefined, "tls"),
+    created: pick("2026-01-01T00:00:00Z", "2026-03-01T00:00:00Z"),
+    annotations: pick(
+      undefined,
+      nginx({ "rewrite-target": "/$2" }),
+      nginx({ "rewrite-target": "/" }),
+      nginx({ "use-regx": "true" }),
+      nginx({ canary: "true", "canary-weight": "100" }),
+      nginx({ "server-alias": "alias.example.test", "proxy-read-timeout": "60s" }),
+      nginx({ "permanent-redirect": "http://x.example.test/a" }),
+      { "kubernetes.io/ingress.class": "nginx" },
+    ),
+  })
+  .map(({ id, ...options }) => [ingress(id, options)]);
+
+const others = fc.oneof(
+  fc
+    .record({ name: pick(...APPS), ready: fc.boolean(), label: pick("a", "b") })
+    .map(({ name, ready, label }) =>
+      app(`shop/${name}`, { ready, service: { selector: { app: label } } }),
+    ),
+  pick(
+    traefikController(),
+    nginxController({ args: ["--watch-ingress-without-class"] }),
+    kubeRayOperator("1.7.0"),
+    [ingressClass("nginx", "k8s.io/ingress-nginx", true)],
+    [manifest("v1", "Secret", "shop/tls")],
+    [
+      manifest("v1", "ConfigMap", "kube-system/rke2-ingress-nginx-controller", {
+        data: { "force-ssl-redirect": "true" },
+      }),
+    ],
+  ),
+);
+
+const step = fc.oneof(
+  { weight: 5, arbitrary: ingresses.map((written) => read(written).map(updateTo)) },
+  { weight: 2, arbitrary: others.map((written) => read(written).map(updateTo)) },
+  { weight: 2, arbitrary: pick(...START).map((object) => [{ ref: refOf(object) }]) },
+);
+const steps = fc.array(step, { minLength: 1, maxLength: 6 });
+
+function fresh(updates) {
+  const objects = new Map(START.map((object) => [keyOf(object), object]));
+  for (const { ref, object } of updates) {
+    if (object) objects.set(refKey(ref), object);
+    else objects.delete(refKey(ref));
+  }
+  return new BaseSnapshot([...objects.values()].reverse(), { now: NOW, tracking: false });
+}
+
+const resultOf = (snapshot) => ({ ...diagnose(snapshot), routes: listRoutes(snapshot) });
+
+it("diagnoses after each update, and through an overlay, exactly as a full run does", () => {
+  fc.assert(
+    fc.property(steps, (batches) => {
+      const live = new BaseSnapshot(START, { now: NOW });
+      resultOf(live);
+      batches.forEach((batch, position) => {
+        const full = resultOf(fresh(batches.slice(0, position + 1).flat()));
+        expect(resultOf(live.overlay(batch))).toEqual(full);
+        live.update(batch);
+        expect(resultOf(live)).toEqual(full);
+      });
+    }),
+    { seed: 1, numRuns: 30, endOnFailure: true },
+  );
+});
+
+it("lists every example URL whose answer changes, and no other", () => {
+  fc.assert(
+    fc.property(steps, step, (batches, change) => {
+      const before = new BaseSnapshot(START, { now: NOW });
+      before.update(batches.flat());
+      const after = before.overlay(change);
+      const listed = compareSnapshots(before, after).routeChanges;
+      for (const entry of listed)
+        expect(sameAnswer(entry.before, entry.after), entry.url).toBe(false);
+
+      const urls = listAll(after, "Ingress")
+        .items.flatMap(allRulesOf)
+        .flatMap((rule) => exampleUrls(after, rule));
+      const changed = urls
+        .map(({ url }) => url)
+        .filter(
+          (url) => !sameAnswer(trace(before, parseRequest(url)), trace(after, parseRequest(url))),
+        );
+      expect(listed.map(({ url }) => url)).toEqual(expect.arrayContaining(changed));
+    }),
+    { seed: 2, numRuns: 50, endOnFailure: true },
+  );
+});
+
+it("offers only fixes that resolve their finding, add nothing when safe, and can be reversed", () => {
+  const tried = new Set();
+  fc.assert(
+    fc.property(fc.array(step, { minLength: 3, maxLength: 8 }), (batches) => {
+      const snapshot = new BaseSnapshot(START, { now: NOW });
+      const known = diagnose(snapshot).faultIds;
+      snapshot.update(batches.flat());
+      for (const finding of diagnose(snapshot).findings.filter(
+        ({ id, fixes }) => fixes.length > 0 && !known.has(id),
+      )) {
+        tried.add(finding.check);
+        expectSoundFixes(snapshot, finding);
+        for (const change of finding.fixes
+          .flatMap(({ changes }) => changes)
+          .filter((each) => each.patch)) {
+          const original = manifestOf(objectAt(snapshot, change.object));
+          const result = patched(original, change.patch);
+          expect(patched(result, change.patch), "a patch never applies twice").toSatisfy(
+            (again) => !again || createPatch(again, result).length === 0,
+          );
+          expect(patched(result, createPatch(result, original))).toEqual(original);
+        }
+      }
+    }),
+    { seed: 3, numRuns: 50, endOnFailure: true },
+  );
+  expect(tried.size).toBeGreaterThan(10);
+});
