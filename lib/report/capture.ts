@@ -48,7 +48,10 @@ export function captureReport(
     withoutCredentials,
   );
   const subjects = subjectsOf(snapshot, scope, options.ignore);
-  const recording = new Recording(snapshot, new Set(subjects.objects.map(refKey)));
+  const recording = new Recording(snapshot);
+  // Recorded first, so that they lead the list of objects.
+  for (const { kind, namespace, name } of subjects.objects) recording.get(kind, namespace, name);
+  const subjectCount = recording.objects.size;
   const distortedHosts = rehearse(recording, subjects, scope);
 
   const objects = [...recording.objects.values()];
@@ -71,6 +74,7 @@ export function captureReport(
     findings: [],
     withheld: [],
     hosts: [...recording.hosts].filter((host) => !distortedHosts.has(host)),
+    subjects: subjectCount,
     objects: objects.map(serialised),
     absent: [...recording.absent],
     complete: Object.fromEntries(
@@ -93,7 +97,7 @@ function rehearse(
   { findings, objects }: Subjects,
   scope: Scope,
 ): Set<string> {
-  const recorder = new Recorder(recording);
+  const recorder = new Recorder(recording, new Set(objects.map(refKey)));
   const distortedHosts = new Set<string>();
   const subjects = objects.flatMap((ref) => objectAt(recorder, ref) ?? []);
   const wanted = new Set(findings.map(({ id }) => id));

@@ -53,6 +53,8 @@ const reportSchema = z.object({
   withheld: texts,
   /** The hosts whose URLs can be traced. */
   hosts: texts,
+  /** How many of the objects, from the first, are checked. The rest are their context. */
+  subjects: z.int(),
   objects: z.array(z.record(z.string(), z.unknown())),
   /** Objects that were looked for and did not exist, as `Kind/namespace/name`. */
   absent: texts,

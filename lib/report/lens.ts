@@ -1,7 +1,8 @@
 import type { Diagnosis } from "@/lib/diagnosis/types";
 import type { Coverage } from "@/lib/snapshot/coverage";
 import type { Kind } from "@/lib/snapshot/kinds";
-import type { ObjectOf } from "@/lib/snapshot/objects";
+import type { KubeObject, ObjectOf } from "@/lib/snapshot/objects";
+import { keyOf, refKey } from "@/lib/snapshot/refs";
 import type { Index, Listing, Lookup, Snapshot, Update } from "@/lib/snapshot/snapshot";
 
 export const LEFT_OUT = "left out of this report";
@@ -17,7 +18,11 @@ export abstract class Lens implements Snapshot {
   private readonly values = new Map<string, unknown>();
   private readonly deriving: string[] = [];
 
-  constructor(protected readonly inner: Snapshot) {
+  constructor(
+    protected readonly inner: Snapshot,
+    /** The keys of the objects to check. The others are only context. */
+    private readonly subjects: ReadonlySet<string>,
+  ) {
     this.coverage = inner.coverage;
     this.now = inner.now;
     this.serverVersion = inner.serverVersion;
@@ -55,6 +60,18 @@ export abstract class Lens implements Snapshot {
   /** Whether the lookup in progress is the diagnosis asking what to check. */
   protected get isListingSubjects(): boolean {
     return this.deriving.at(-1) === DIAGNOSIS;
+  }
+
+  protected subjectsAmong<T extends KubeObject>(objects: readonly T[]): Listing<T> {
+    return {
+      items: objects.filter((object) => this.subjects.has(keyOf(object))),
+      unseen: LEFT_OUT,
+    };
+  }
+
+  /** What a fix changes or brings about is checked too. */
+  protected subjectsAfter(updates: readonly Update[]): ReadonlySet<string> {
+    return new Set([...this.subjects, ...updates.map(({ ref }) => refKey(ref))]);
   }
 
   protected narrow(diagnosis: Diagnosis): Diagnosis {

@@ -32,7 +32,7 @@ export function openReport(report: Report): OpenReport {
   const lost = new Set(report.findings).size - findings.length;
   const unseen = unique(Object.values(report.gaps).map(({ reason }) => reason));
   const remarks = [
-    `It holds the ${count(report.objects.length, "object")} that it needs. Anything else is unknown here.`,
+    `It holds the ${count(report.objects.length, "object")} that it needs. Anything else is unknown here, and is not counted.`,
     report.anonymised && "Host names and addresses have been replaced.",
     report.withheld.length > 0 &&
       `Findings of ${listOf(report.withheld)} rest on text that is left out, and are not shown.`,

@@ -13,11 +13,7 @@ export class Recording {
   readonly absent = new Set<string>();
   readonly complete = new Map<string, Set<string>>();
 
-  constructor(
-    readonly cluster: Snapshot,
-    /** The keys of the objects to check. */
-    readonly subjects: ReadonlySet<string>,
-  ) {}
+  constructor(readonly cluster: Snapshot) {}
 
   get(kind: Kind, namespace: string | undefined, name: string): void {
     const found = this.cluster.get(kind, namespace, name);
@@ -39,9 +35,10 @@ export class Recording {
 export class Recorder extends Lens {
   constructor(
     private readonly recording: Recording,
+    subjects: ReadonlySet<string>,
     inner = recording.cluster,
   ) {
-    super(inner);
+    super(inner, subjects);
   }
 
   get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>> {
@@ -56,11 +53,10 @@ export class Recorder extends Lens {
     const { items, unseen } = this.inner.find(index, key, namespace);
     const redacted = (objects: readonly KubeObject[]): ObjectOf<K>[] =>
       objects.map(redact) as ObjectOf<K>[];
-    if (this.isListingSubjects || index.id === "Ingress-all")
-      return {
-        items: redacted(items.filter((object) => this.recording.subjects.has(keyOf(object)))),
-        unseen: LEFT_OUT,
-      };
+    if (this.isListingSubjects || index.id === "Ingress-all") {
+      const subjects = this.subjectsAmong(items);
+      return { ...subjects, items: redacted(subjects.items) };
+    }
     this.recording.find(index as Index, key, namespace);
     return { items: redacted(items), unseen };
   }
@@ -74,6 +70,6 @@ export class Recorder extends Lens {
   }
 
   overlay(updates: readonly Update[]): Snapshot {
-    return new Recorder(this.recording, this.inner.overlay(updates));
+    return new Recorder(this.recording, this.subjectsAfter(updates), this.inner.overlay(updates));
   }
 }

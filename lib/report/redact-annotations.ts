@@ -52,7 +52,8 @@ function outline(snippet: string): string {
 /** The controller must accept or refuse the stand-in just as it does the value. */
 function standIn(name: string, value: string): string {
   const known = ANNOTATIONS.get(name);
-  if (!known) return HIDDEN_VALUE;
+  // A plain word, which stays valid when a fix corrects the name.
+  if (!known) return "hidden";
   const candidates = [
     /^\w+:\/\/[^/]/.test(value) ? "https://hidden.invalid/" : "hidden",
     "192.0.2.0/24",

@@ -6,7 +6,7 @@ import { ingest } from "@/lib/snapshot/ingest";
 import type { Kind } from "@/lib/snapshot/kinds";
 import { bucketKey } from "@/lib/snapshot/object-table";
 import type { KubeObject, ObjectOf, RawObject } from "@/lib/snapshot/objects";
-import { refKey } from "@/lib/snapshot/refs";
+import { keyOf, refKey } from "@/lib/snapshot/refs";
 import type { Index, Listing, Lookup, Snapshot, Update } from "@/lib/snapshot/snapshot";
 import { damagedReport, notesSchema, type Report } from "./format";
 import { LEFT_OUT, Lens } from "./lens";
@@ -26,7 +26,9 @@ export function replay(
 ): Snapshot {
   const { takenAt, gaps: coverage, serverVersion } = report;
   const options = { now: Date.parse(takenAt), coverage, serverVersion, tracking: false };
-  return new Replay(new BaseSnapshot(report.objects.flatMap(readObject), options), {
+  const objects = report.objects.map(readObject);
+  const subjects = new Set(objects.slice(0, report.subjects).flat().map(keyOf));
+  return new Replay(new BaseSnapshot(objects.flat(), options), subjects, {
     hosts: new Set(report.hosts),
     absent: new Set(report.absent),
     complete: new Map(
@@ -57,9 +59,10 @@ function readObject(raw: RawObject): KubeObject[] {
 class Replay extends Lens {
   constructor(
     inner: Snapshot,
+    subjects: ReadonlySet<string>,
     private readonly known: Known,
   ) {
-    super(inner);
+    super(inner, subjects);
   }
 
   get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>> {
@@ -72,6 +75,7 @@ class Replay extends Lens {
 
   find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>> {
     const { items } = this.inner.find(index, key, namespace);
+    if (this.isListingSubjects) return this.subjectsAmong(items);
     return this.isComplete(index as Index, key, namespace)
       ? { items }
       : { items, unseen: this.whyUnseen(index.kind, namespace) };
@@ -90,14 +94,14 @@ class Replay extends Lens {
 
   overlay(updates: readonly Update[]): Snapshot {
     const deleted = updates.flatMap(({ ref, object }) => (object ? [] : refKey(ref)));
-    return new Replay(this.inner.overlay(updates), {
+    return new Replay(this.inner.overlay(updates), this.subjectsAfter(updates), {
       ...this.known,
       absent: new Set([...this.known.absent, ...deleted]),
       findings: undefined,
     });
   }
 
-  /** The other objects are here only as context, so what is said of them would be half a story. */
+  /** Its subjects may have other findings, for which nothing was recorded. */
   protected override narrow(diagnosis: Diagnosis): Diagnosis {
     const { findings: wanted } = this.known;
     return {

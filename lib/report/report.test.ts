@@ -73,7 +73,7 @@ describe.each(CLUSTERS)("%s", (_name, text) => {
       for (const url of finding.urls)
         expect(answer(snapshot, url)).toEqual(answer(source.snapshot, url));
       // A fix to a controller reaches Ingresses all over the cluster, which the report leaves out.
-      if (finding.object.kind === "Ingress")
+      if (["Ingress", "RayCluster", "ArgoCD"].includes(finding.object.kind))
         for (const { id } of finding.fixes)
           expect(effect(previewInReport(snapshot, id))).toEqual(
             effect(previewLocally(source.snapshot, { fix: id }, { cause: "files", message: "" })),
