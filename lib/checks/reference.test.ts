@@ -18,7 +18,7 @@ it("registers every check once", () => {
 });
 
 it("has tests under the id of every check", () => {
-  const tested = idsIn(sources(true), /(?:testCheck|describe)\("([a-z0-9-]+)"/g);
+  const tested = idsIn(sources(true), /^(?:testCheck|describe|it)\("([a-z0-9-]+)[" ]/gm);
   expect(registered.filter((id) => !tested.includes(id))).toEqual([]);
 });
 
