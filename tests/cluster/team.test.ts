@@ -227,4 +227,14 @@ describe.skipIf(!hasCluster())("serve, for a team", () => {
     onTestFinished(() => client.close());
     return secretStore(client, "doctor");
   });
+
+  test("in an outage users keep their own view, marked stale, and the replica stays ready", async () => {
+    const before = (await as("alice", "/routes", undefined, two)).body;
+    await cluster.stopApiServer();
+    await expect
+      .poll(async () => (await as("alice", "/routes", undefined, two)).body)
+      .toMatchObject({ connection: "stale", routes: before.routes });
+    expect((await two.call("/api/ready")).status).toBe(200);
+    expect((await as("stranger", "/routes", undefined, two)).body.error.code).toBe("unreachable");
+  });
 });
