@@ -1,17 +1,10 @@
 import { diagnose } from "@/lib/diagnosis/diagnose";
-import { predict } from "@/lib/diagnosis/predict";
 import type { PublicFinding } from "@/lib/diagnosis/types";
-import { ownershipOf } from "@/lib/owners/managers";
-import { exampleUrls } from "@/lib/routing/examples";
-import { parseRequest } from "@/lib/routing/request";
-import { allRulesOf } from "@/lib/routing/rules";
-import { trace } from "@/lib/routing/trace";
 import { unique } from "@/lib/shared/collections";
-import { isUserError } from "@/lib/shared/errors";
-import { manifestOf, updateFor } from "@/lib/snapshot/changes";
+import { manifestOf } from "@/lib/snapshot/changes";
 import type { KubeObject, RawObject } from "@/lib/snapshot/objects";
 import { refKey } from "@/lib/snapshot/refs";
-import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { Source } from "@/lib/sources/types";
 import { anonymise, anonymiserFor } from "./anonymise";
 import {
@@ -22,19 +15,15 @@ import {
   type Report,
   type Scope,
 } from "./format";
-import { previewInReport } from "./open";
-import { Recorder, Recording } from "./recorder";
+import { record } from "./rehearsal";
 import { replay } from "./replay";
 import { mapStrings, withoutCredentials } from "./strings";
-import { subjectsOf, type Subjects } from "./subjects";
+import { subjectsOf } from "./subjects";
 
 export interface CaptureOptions extends Scope {
   anonymise?: boolean;
   ignore?: readonly string[];
 }
-
-/** A whole preview checks every subject again. Past this many checks, only its prediction is recorded. */
-const PREVIEW_BUDGET = 3_000;
 
 /** Runs the engine on redacted objects, and keeps exactly what it read. */
 export function captureReport(
@@ -48,11 +37,7 @@ export function captureReport(
     withoutCredentials,
   );
   const subjects = subjectsOf(snapshot, scope, options.ignore);
-  const recording = new Recording(snapshot);
-  // Recorded first, so that they lead the list of objects.
-  for (const { kind, namespace, name } of subjects.objects) recording.get(kind, namespace, name);
-  const subjectCount = recording.objects.size;
-  const distortedHosts = rehearse(recording, subjects, scope);
+  const { recording, subjectCount, distortedHosts } = record(snapshot, subjects, scope);
 
   const objects = [...recording.objects.values()];
   const namespaces = new Set(objects.map(({ metadata }) => metadata.namespace));
@@ -86,70 +71,6 @@ export function captureReport(
   if (!options.anonymise) return withFindings(plain, subjects.findings, (text) => text);
   const replace = anonymiserFor(plain);
   return withFindings(anonymise(plain, replace), subjects.findings, replace);
-}
-
-/**
- * Does everything that the reader may do: see the findings, trace their URLs and preview their
- * fixes. Returns the hosts that the report would trace wrongly, as when a hidden rule wins.
- */
-function rehearse(
-  recording: Recording,
-  { findings, objects }: Subjects,
-  scope: Scope,
-): Set<string> {
-  const recorder = new Recorder(recording, new Set(objects.map(refKey)));
-  const distortedHosts = new Set<string>();
-  const subjects = objects.flatMap((ref) => objectAt(recorder, ref) ?? []);
-  const wanted = new Set(findings.map(({ id }) => id));
-  const reproduced = diagnose(recorder).findings.filter(({ id }) => wanted.has(id));
-  for (const { object } of reproduced) {
-    const owned = objectAt(recorder, object);
-    if (owned) ownershipOf(recorder, owned);
-  }
-
-  const examples = subjects
-    .flatMap((object) => (object.kind === "Ingress" ? allRulesOf(object) : []))
-    .flatMap((rule) => exampleUrls(recorder, rule).map(({ url }) => url));
-  const urls = [
-    ...(scope.url ? [scope.url] : []),
-    ...reproduced.flatMap((finding) => finding.urls),
-    ...examples,
-  ];
-  for (const url of new Set(
-    urls.flatMap((url) => [url.replace(/^https:/, "http:"), url.replace(/^http:/, "https:")]),
-  ))
-    unlessRefused(() => {
-      const request = parseRequest(url);
-      const recorded = trace(recorder, request, { explain: true, follow: true });
-      const real = trace(recording.cluster, request, { brief: true });
-      if (
-        recorded.outcome !== "unknown" &&
-        (recorded.outcome !== real.outcome || recorded.service !== real.service)
-      )
-        distortedHosts.add(request.host);
-    });
-
-  reproduced
-    .flatMap(({ fixes }) => fixes)
-    .forEach(({ id, changes }, index) => {
-      if (index * subjects.length < PREVIEW_BUDGET)
-        unlessRefused(() => previewInReport(recorder, id));
-      else
-        predict(
-          recorder,
-          changes.map((change) => updateFor(recorder, change)),
-        );
-    });
-  return distortedHosts;
-}
-
-/** The fault may be the very host or path that an example URL was made from. */
-function unlessRefused(work: () => unknown): void {
-  try {
-    work();
-  } catch (error) {
-    if (!isUserError(error)) throw error;
-  }
 }
 
 function serialised(object: KubeObject): RawObject {

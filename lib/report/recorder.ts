@@ -1,10 +1,14 @@
+import { hostsOf } from "@/lib/routing/rules";
 import type { Kind } from "@/lib/snapshot/kinds";
 import { bucketKey } from "@/lib/snapshot/object-table";
-import type { KubeObject, ObjectOf } from "@/lib/snapshot/objects";
+import type { Ingress, KubeObject, ObjectOf } from "@/lib/snapshot/objects";
 import { keyOf, refKey } from "@/lib/snapshot/refs";
 import type { Index, Listing, Lookup, Snapshot, Update } from "@/lib/snapshot/snapshot";
 import { LEFT_OUT, Lens } from "./lens";
 import { redact } from "./redact";
+
+/** Every trace reads these for the whole cluster, and few of their Ingresses ever matter to it. */
+const CLUSTER_WIDE_INDEXES = ["ingress-canary", "ingress-aliasing"];
 
 /** All that the engine read, which is all that it needs to reach the same conclusions again. */
 export class Recording {
@@ -13,7 +17,11 @@ export class Recording {
   readonly absent = new Set<string>();
   readonly complete = new Map<string, Set<string>>();
 
-  constructor(readonly cluster: Snapshot) {}
+  constructor(
+    readonly cluster: Snapshot,
+    /** When given, canaries and aliases of other hosts are passed over. */
+    readonly nearbyHosts?: ReadonlySet<string>,
+  ) {}
 
   get(kind: Kind, namespace: string | undefined, name: string): void {
     const found = this.cluster.get(kind, namespace, name);
@@ -56,6 +64,15 @@ export class Recorder extends Lens {
     if (this.isListingSubjects || index.id === "Ingress-all") {
       const subjects = this.subjectsAmong(items);
       return { ...subjects, items: redacted(subjects.items) };
+    }
+    const { nearbyHosts } = this.recording;
+    if (nearbyHosts && key === "" && CLUSTER_WIDE_INDEXES.includes(index.id)) {
+      const nearby = items.filter((object) =>
+        hostsOf(object as Ingress).some((host) => nearbyHosts.has(host)),
+      );
+      for (const { kind, metadata } of nearby)
+        this.recording.get(kind, metadata.namespace, metadata.name);
+      return { items: redacted(nearby), unseen: LEFT_OUT };
     }
     this.recording.find(index as Index, key, namespace);
     return { items: redacted(items), unseen };

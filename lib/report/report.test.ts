@@ -123,6 +123,27 @@ it("leaves out other hosts, and then knows that it does not know them", async ()
   expect(answer(snapshot, "http://pay.example.com/").outcome).toBe("unknown");
 });
 
+it("takes in a canary or an alias only where it decides a route", async () => {
+  const annotated = (name: string, annotation: string) =>
+    WRONG_PORT.replace("checkout", name)
+      .replace("pay.", `${name}.`)
+      .replace("spec:", `  annotations: {nginx.ingress.kubernetes.io/${annotation}}\nspec:`);
+  const source = await sourceOf(
+    [
+      CLUSTER,
+      annotated("trial", 'canary: "true"'),
+      annotated("twin", "server-alias: alias.example.com"),
+    ].join("---\n"),
+  );
+  expect(JSON.stringify(capture(source, { url: "http://shop.example.com/cart" }))).not.toMatch(
+    /trial|twin/,
+  );
+  expect(reopen(capture(source, { url: "http://alias.example.com/" })).trace).toMatchObject({
+    outcome: "unavailable",
+    service: "shop/cart",
+  });
+});
+
 it("does not answer for a host where a rule that its sender may not read wins", async () => {
   const winner = WRONG_PORT.replace("namespace: shop", "namespace: other").replace(
     "Prefix",
