@@ -48,6 +48,8 @@ export interface Check<K extends Kind = Kind> extends CheckInfo {
   subjects: readonly K[];
   /** Also judges the Ingresses that an operator would generate, and blames their owner. */
   judgesPlanned?: true;
+  /** Judges objects that are being deleted, and no others. Every other check skips them. */
+  judgesDeleted?: true;
   run(context: { snapshot: Snapshot; object: ObjectOf<K> }): Iterable<Fault | Gap>;
 }
 

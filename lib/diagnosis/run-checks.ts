@@ -40,7 +40,8 @@ export const checkSubject = defineQuery(
   keyOf,
   (snapshot: Snapshot, given: KubeObject): SubjectResult => {
     const subject = objectAt(snapshot, refOf(given));
-    if (!subject || subject.metadata.deletionTimestamp) return CLEAN;
+    if (!subject) return CLEAN;
+    const isDeleted = subject.metadata.deletionTimestamp !== undefined;
     const faults: SeenFault[] = [];
     const gaps: SubjectResult["gaps"][number][] = [];
     const run = (check: Check, object: KubeObject): void => {
@@ -55,8 +56,10 @@ export const checkSubject = defineQuery(
       }
     };
 
-    for (const check of CHECKS_BY_KIND.get(subject.kind) ?? []) run(check, subject);
-    for (const planned of plannedIngresses(snapshot, subject)) {
+    for (const check of CHECKS_BY_KIND.get(subject.kind) ?? []) {
+      if (isDeleted === (check.judgesDeleted ?? false)) run(check, subject);
+    }
+    for (const planned of isDeleted ? [] : plannedIngresses(snapshot, subject)) {
       for (const check of CHECKS) if (check.judgesPlanned) run(check, planned);
     }
     return faults.length + gaps.length === 0

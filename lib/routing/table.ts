@@ -51,7 +51,7 @@ export function listRoutes(
   });
 }
 
-export interface PublicRoute extends Omit<Route, "rule" | "by"> {
+export interface PublicRoute extends Omit<Route, "rule" | "by" | "cause"> {
   host: string;
   path: string;
   pathType: string;
@@ -60,7 +60,7 @@ export interface PublicRoute extends Omit<Route, "rule" | "by"> {
   port?: number | string;
 }
 
-export function publicRoute({ rule, by: _winner, ...reading }: Route): PublicRoute {
+export function publicRoute({ rule, by: _winner, cause: _cause, ...reading }: Route): PublicRoute {
   const { host, path, pathType, source, backend } = rule;
   return {
     host,

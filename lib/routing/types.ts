@@ -124,6 +124,8 @@ export interface RuleReading {
   state: "active" | "canary" | "shadowed" | "dropped";
   /** Why it is not active. */
   reason?: string;
+  /** Set when it is idle as a canary, or because its pattern does not compile. */
+  cause?: "canary" | "pattern";
   /** The rule that wins, when shadowed. */
   by?: Rule;
   /** What changes the path or redirects, in a few words: "/$2", "stripPrefix /api". */

@@ -214,3 +214,13 @@ testCheck("annotation-ineffective", {
     },
   },
 });
+
+testCheck("annotation-snippet-satisfy", {
+  healthy: { "the annotation": site(nginx({ satisfy: "any" })) },
+  faulty: {
+    "the directive": {
+      objects: site(nginx({ "configuration-snippet": "satisfy any;" }), { version: "1.8.4" }),
+      says: /^info: .*satisfy: any/,
+    },
+  },
+});

@@ -7,6 +7,7 @@ import { annotationOtherController } from "./annotation-other-controller";
 import { annotationReferenceBroken } from "./annotation-reference-broken";
 import { annotationRefused } from "./annotation-refused";
 import { annotationRemoved } from "./annotation-removed";
+import { annotationSnippetSatisfy } from "./annotation-snippet-satisfy";
 
 export const ANNOTATION_CHECKS: Check[] = [
   annotationIneffective,
@@ -17,4 +18,5 @@ export const ANNOTATION_CHECKS: Check[] = [
   annotationReferenceBroken,
   annotationRefused,
   annotationRemoved,
+  annotationSnippetSatisfy,
 ];

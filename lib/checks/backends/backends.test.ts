@@ -3,7 +3,7 @@ import { parseRequest } from "@/lib/routing/request";
 import { trace } from "@/lib/routing/trace";
 import { app, ingress, manifest, nginx, service, workload } from "@/lib/sources/sample/builders";
 import { nginxController, traefikController } from "@/lib/sources/sample/controllers";
-import { testCheck, withStatus, without } from "@/tests/support/checks";
+import { testCheck, warningEvent, withStatus, without } from "@/tests/support/checks";
 
 const controller = nginxController();
 const cart = (options = {}) => ingress("shop/cart", options);
@@ -336,6 +336,35 @@ testCheck("webhook-service-missing", {
     "a leftover configuration": {
       objects: [webhook("Fail", "gone")],
       says: /^error: .*shop\/gone/,
+    },
+  },
+});
+
+function withExtraEndpoint(conditions) {
+  const objects = site().flat();
+  objects.find(({ metadata }) => metadata.name === "cart-slice").endpoints.push({ conditions });
+  return objects;
+}
+
+testCheck("service-degraded", {
+  healthy: {
+    "a terminating endpoint": withExtraEndpoint({ ready: false, serving: true, terminating: true }),
+  },
+  faulty: {
+    "an unready endpoint": {
+      objects: withExtraEndpoint({ ready: false, serving: false }),
+      says: /^info: Only 1 of the 2/,
+    },
+    "a warning event": {
+      objects: [
+        site(),
+        warningEvent(
+          app("shop/cart").find(({ kind }) => kind === "Service"),
+          "FailedToUpdateEndpointSlices",
+          "node not found",
+        ),
+      ],
+      says: /node not found/,
     },
   },
 });

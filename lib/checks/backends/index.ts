@@ -4,6 +4,7 @@ import { backendNetworkPolicy } from "./backend-network-policy";
 import { backendPortMissing } from "./backend-port-missing";
 import { backendProtocolMismatch } from "./backend-protocol-mismatch";
 import { backendServiceMissing } from "./backend-service-missing";
+import { serviceDegraded } from "./service-degraded";
 import { serviceNoEndpoints } from "./service-no-endpoints";
 import { serviceSelectorNoPods } from "./service-selector-no-pods";
 import { serviceSelectorSpansWorkloads } from "./service-selector-spans-workloads";
@@ -16,6 +17,7 @@ export const BACKEND_CHECKS: Check[] = [
   backendPortMissing,
   backendProtocolMismatch,
   backendServiceMissing,
+  serviceDegraded,
   serviceNoEndpoints,
   serviceSelectorNoPods,
   serviceSelectorSpansWorkloads,

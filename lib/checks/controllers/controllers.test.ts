@@ -7,7 +7,7 @@ import {
   rke2Cluster,
   traefikController,
 } from "@/lib/sources/sample/controllers";
-import { alarms, testCheck, without } from "@/tests/support/checks";
+import { alarms, NOW, testCheck, without } from "@/tests/support/checks";
 
 const site = [app("shop/cart"), ingress("shop/cart")];
 const nginxClass = ingressClass("nginx", "k8s.io/ingress-nginx");
@@ -111,4 +111,18 @@ testCheck("controller-publish-service-missing", {
 testCheck("controller-retired", {
   healthy: { Traefik: [traefikController()] },
   faulty: { "ingress-nginx": { objects: [nginxController()], says: /^info/ } },
+});
+
+function deleted(minutesAgo) {
+  const object = ingress("shop/gone");
+  Object.assign(object.metadata, {
+    deletionTimestamp: new Date(NOW - minutesAgo * 60_000).toISOString(),
+    finalizers: ["ingress.k8s.aws/resources"],
+  });
+  return [nginxController(), object];
+}
+
+testCheck("deletion-stuck", {
+  healthy: { "a deletion under way, whose Service has already gone": deleted(2) },
+  faulty: { "an hour's wait": { objects: deleted(60), says: /ingress\.k8s\.aws\/resources/ } },
 });

@@ -4,6 +4,7 @@ import { controllerNotReady } from "./controller-not-ready";
 import { controllerNotWatching } from "./controller-not-watching";
 import { controllerPublishServiceMissing } from "./controller-publish-service-missing";
 import { controllerRetired } from "./controller-retired";
+import { deletionStuck } from "./deletion-stuck";
 
 export const CONTROLLER_CHECKS: Check[] = [
   controllerMissing,
@@ -11,4 +12,5 @@ export const CONTROLLER_CHECKS: Check[] = [
   controllerNotWatching,
   controllerPublishServiceMissing,
   controllerRetired,
+  deletionStuck,
 ];

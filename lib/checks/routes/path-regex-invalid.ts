@@ -24,7 +24,7 @@ export const pathRegexInvalid = defineCheck({
         key: `${rule.host} ${rule.path}`,
         at: [...rule.field, "path"],
         summary: `The path ${rule.path} of Ingress ${nameOf(ingress)} does not compile as a regular expression.`,
-        detail: `Correct the pattern: ${reason.slice(reason.lastIndexOf(": ") + 2)}. ${RELOAD_IMPACT}`,
+        detail: `Correct the pattern: ${reason}. ${RELOAD_IMPACT}`,
         urls: urlsOf(snapshot, [rule]),
         incurable: true,
         explains: [CAUSE.rewrite(ingress.metadata), CAUSE.reachability(ingress.metadata)],

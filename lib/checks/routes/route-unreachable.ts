@@ -50,7 +50,7 @@ export const routeUnreachable = defineCheck({
           snapshot,
           group.map((each) => each.rule),
         ),
-        incurable: state === "dropped" && first.match === "regex" && /compil|RE2/.test(reason),
+        incurable: first.cause === "pattern",
         symptomOf: [CAUSE.reachability(ingress.metadata)],
       });
     }

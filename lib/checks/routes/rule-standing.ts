@@ -19,9 +19,6 @@ export const idleRulesOf = defineQuery(
   nameOf,
   (snapshot: Snapshot, given: Ingress): IdleRule[] => {
     const ingress = objectAt(snapshot, refOf(given)) as Ingress;
-    const isCanary = Object.entries(ingress.metadata.annotations ?? {}).some(
-      ([key, value]) => key.endsWith("/canary") && /^(1|t|true)$/i.test(value),
-    );
     const [controller] = claimsFor(snapshot, ingress).controllers;
     if (!controller) return [];
     return allRulesOf(ingress).flatMap((rule): IdleRule[] => {
@@ -34,13 +31,12 @@ export const idleRulesOf = defineQuery(
         (by.path || "/") === (rule.path || "/") &&
         (by.pathType === "Exact") === (rule.pathType === "Exact") &&
         by.isDefault === rule.isDefault;
-      const asCanary = isCanary && /canary|ordinary Ingress/i.test(reading.reason ?? "");
       return [
         {
           ...reading,
           rule,
           controller,
-          kind: asCanary ? "canary" : duplicate ? "duplicate" : "unreachable",
+          kind: reading.cause === "canary" ? "canary" : duplicate ? "duplicate" : "unreachable",
         },
       ];
     });

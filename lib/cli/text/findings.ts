@@ -14,13 +14,14 @@ export function headline({
   object,
   summary,
 }: Pick<PublicFinding, "severity" | "source" | "object" | "summary">): Line {
+  const name = describeRef(object);
   const place = source ? `${source.file}:${source.line}: ` : "";
   return [
     place,
     styled(STYLES[severity], severity),
     ": ",
-    styled("bold", describeRef(object)),
-    `: ${summary}`,
+    styled("bold", name),
+    summary.startsWith(`${name} `) ? summary.slice(name.length) : `: ${summary}`,
   ];
 }
 

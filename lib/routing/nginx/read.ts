@@ -20,7 +20,12 @@ const locationsByRule = perObject((server: Server) => {
   return byRule;
 });
 
+/** Up to this many, a scan is quicker than building an index. */
+const FEW_LOCATIONS = 30;
+
 export function locationsOf(server: Server, rule: Rule): Location[] {
+  if (server.locations.length <= FEW_LOCATIONS)
+    return server.locations.filter((location) => sameRule(location.rule, rule));
   return locationsByRule(server).get(ruleKey(rule)) ?? [];
 }
 
@@ -44,10 +49,13 @@ export function readNginx(
   if (loaded.dropped)
     return dropped(`The controller ignores the whole Ingress: ${loaded.dropped.reason}.`);
   if (!rule.backend) return dropped("ingress-nginx serves only Service backends.");
-  if (isOn(loaded, "canary")) return { match, ...readCanary(snapshot, controller, rule) };
+  if (isOn(loaded, "canary")) {
+    const standing = readCanary(snapshot, controller, rule);
+    return { match, ...standing, ...(standing.state !== "canary" && { cause: "canary" }) };
+  }
   if (rule.isDefault) return { match, ...readDefault(snapshot, controller, loaded, rule) };
 
-  const by = server?.discarded.get(ruleKey(rule));
+  const by = server?.discarded.size ? server.discarded.get(ruleKey(rule)) : undefined;
   if (by)
     return {
       match,
@@ -79,15 +87,14 @@ function hiddenByPattern(server: Server, rule: Rule, locations: Location[]): Sta
     const selection = selectLocation(server, literal);
     if (selection.state !== "matched" || (path.includes("|") && !/\(.*\|.*\)/.test(path)))
       return undefined;
+    if (sameRule(selection.location.rule, rule)) return undefined;
     const earlier =
       server.locations.indexOf(selection.location) <
       server.locations.indexOf(locations[0] as Location);
     const takesExtensions = !/\$|\(\?|\\[bBzZ]|[*+?}]\+/.test(
       selection.location.path.replace("(/|$)", literal.endsWith("/") ? "" : "$"),
     );
-    return earlier && takesExtensions && !sameRule(selection.location.rule, rule)
-      ? selection.location
-      : undefined;
+    return earlier && takesExtensions ? selection.location : undefined;
   });
   const [first] = winners;
   if (!first || winners.includes(undefined)) return undefined;

@@ -122,9 +122,12 @@ function withoutRouter(
   if (isCanary(ingress)) {
     return isAttached(snapshot, traefik, ingress, rule)
       ? { state: "canary" }
-      : dropped(
-          "a canary needs endpoints, and a primary with the same namespace, host, path and path type",
-        );
+      : {
+          ...dropped(
+            "a canary needs endpoints, and a primary with the same namespace, host, path and path type",
+          ),
+          cause: "canary",
+        };
   }
   if (isOn(ingress, "ssl-passthrough")) return { state: "active", rewrite: "TLS passthrough" };
   return dropped(
@@ -150,8 +153,15 @@ export function readTraefik(
 
   const match = rule.isDefault ? "default" : MATCHES[router.path.kind];
   const loaded = load(snapshot, traefik.settings, router);
-  if ("dropped" in loaded)
-    return { match, state: "dropped", reason: `Traefik does not load it: ${loaded.dropped}.` };
+  if ("dropped" in loaded) {
+    const cause = router.dropped && router.path.kind === "regex" ? "pattern" : undefined;
+    return {
+      match,
+      state: "dropped",
+      cause,
+      reason: `Traefik does not load it: ${loaded.dropped}.`,
+    };
+  }
   const rewrite =
     loaded.actions.flatMap(({ type, label }) => (type === "gate" ? [] : label)).join(", ") ||
     undefined;
