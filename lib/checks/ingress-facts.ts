@@ -1,4 +1,4 @@
-import { unique } from "@/lib/shared/collections";
+import { unique, rememberLast } from "@/lib/shared/collections";
 import { DASHBOARD_WARNING } from "@/lib/owners/kuberay";
 import { claimsOf, claimsOfUnstored, isClaimedBy, type Claims } from "@/lib/routing/claims";
 import { isNginx } from "@/lib/routing/controllers";
@@ -10,8 +10,8 @@ import { allRulesOf } from "@/lib/routing/rules";
 import type { Backend, Controller, Rule } from "@/lib/routing/types";
 import type { Edit } from "@/lib/snapshot/changes";
 import type { Ingress } from "@/lib/snapshot/objects";
-import { annotationPath, namespaceOf } from "@/lib/snapshot/refs";
-import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { annotationPath, namespaceOf, nameOf } from "@/lib/snapshot/refs";
+import { listAll, type Snapshot, defineQuery } from "@/lib/snapshot/snapshot";
 
 const MOST_URLS = 5;
 
@@ -36,6 +36,15 @@ export interface NginxView {
 
 /** How ingress-nginx reads the Ingress, if it takes it. With two instances, the first speaks. */
 export function nginxViewOf(snapshot: Snapshot, ingress: Ingress): NginxView | undefined {
+  return isInSnapshot(snapshot, ingress)
+    ? storedView(snapshot, ingress)
+    : viewOf(snapshot, ingress);
+}
+
+// Nearly every check starts with this, so it is one lookup rather than two.
+const storedView = defineQuery("nginx-view", nameOf, viewOf);
+
+function viewOf(snapshot: Snapshot, ingress: Ingress): NginxView | undefined {
   const controller = claimsFor(snapshot, ingress).controllers.find(isNginx);
   if (!controller) return undefined;
   const loaded = isInSnapshot(snapshot, ingress)
@@ -67,23 +76,28 @@ export function ingressUrls(snapshot: Snapshot, ingresses: readonly Ingress[]): 
 export type BackendRule = Rule & { backend: Backend };
 
 /** The rules that need their Service. Under an ingress-nginx redirect, none does. */
-export function backendRulesOf(snapshot: Snapshot, ingress: Ingress): BackendRule[] {
-  const values = nginxViewOf(snapshot, ingress)?.loaded.values;
-  if (
-    values?.has("permanent-redirect") ||
-    values?.has("temporal-redirect") ||
-    /^https?:\/\//.test(values?.get("rewrite-target") ?? "")
-  )
-    return [];
-  // A snippet that always returns needs no backend either, and we do not run snippets.
-  if (
-    /(^|[;\n])\s*(return|proxy_pass)\b/.test(
-      `${values?.get("configuration-snippet") ?? ""};${values?.get("server-snippet") ?? ""}`,
-    )
-  )
-    return [];
-  return allRulesOf(ingress).filter((rule): rule is BackendRule => rule.backend !== undefined);
+export function backendRulesOf(snapshot: Snapshot, ingress: Ingress): readonly BackendRule[] {
+  return rulesNeedingBackend(ingress, nginxViewOf(snapshot, ingress)?.loaded.values);
 }
+
+const rulesNeedingBackend = rememberLast(
+  (ingress: Ingress, values: Loaded["values"] | undefined): readonly BackendRule[] => {
+    if (
+      values?.has("permanent-redirect") ||
+      values?.has("temporal-redirect") ||
+      /^https?:\/\//.test(values?.get("rewrite-target") ?? "")
+    )
+      return [];
+    // A snippet that always returns needs no backend either, and we do not run snippets.
+    if (
+      /(^|[;\n])\s*(return|proxy_pass)\b/.test(
+        `${values?.get("configuration-snippet") ?? ""};${values?.get("server-snippet") ?? ""}`,
+      )
+    )
+      return [];
+    return allRulesOf(ingress).filter((rule): rule is BackendRule => rule.backend !== undefined);
+  },
+);
 
 /** Reads every Ingress, so call it only once a fault is found. */
 export function ingressesClaimedBy(snapshot: Snapshot, controller: Controller): Ingress[] {

@@ -8,6 +8,7 @@ import type { Ingress } from "@/lib/snapshot/objects";
 import { nameOf, namespaceOf } from "@/lib/snapshot/refs";
 import { defineQuery, listAll, present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { diagnose } from "./diagnose";
+import { nearbyHosts } from "./nearby-hosts";
 import type { Comparison } from "./types";
 
 export function compareSnapshots(before: Snapshot, after: Snapshot): Comparison {
@@ -64,7 +65,7 @@ function affectedHosts(before: Snapshot, after: Snapshot): string[] {
 
 /** The blast radius: every example URL, of any Ingress on an affected host, whose answer changes. */
 function changedRoutes(before: Snapshot, after: Snapshot): RouteChange[] {
-  const hosts = affectedHosts(before, after);
+  const hosts = nearbyHosts(before, after) ?? affectedHosts(before, after);
   const ingresses = unique(
     [after, before].flatMap((snapshot) =>
       hosts.flatMap((host) => ingressesOnHost(snapshot, host).items),

@@ -1,10 +1,18 @@
-import { unique, uniqueBy } from "@/lib/shared/collections";
+import { append, unique, uniqueBy } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import { CHECKS } from "@/lib/checks";
 import { SEVERITIES, type Finding, type Fix, type NotChecked } from "@/lib/checks/types";
+import type { KubeObject } from "@/lib/snapshot/objects";
 import { refKey, refOf, sameRef, type ObjectRef } from "@/lib/snapshot/refs";
+import { flatMapInRuns } from "@/lib/snapshot/runs";
 import { defineQuery, listAll, type Snapshot } from "@/lib/snapshot/snapshot";
-import { CHECKS_BY_KIND, checkSubject, type SeenFault } from "./run-checks";
+import {
+  CHECKS_BY_KIND,
+  checkSubject,
+  CLEAN,
+  type SeenFault,
+  type SubjectResult,
+} from "./run-checks";
 import { withSafetyConfirmed } from "./safety";
 import type { Diagnosis } from "./types";
 
@@ -27,13 +35,9 @@ export const diagnose = defineQuery(
     for (const [kind, checks] of CHECKS_BY_KIND) {
       const { items, unseen } = listAll(snapshot, kind);
       if (unseen) for (const { id } of checks) noteGap(id, unseen);
-      for (const subject of items) {
-        const result = checkSubject(snapshot, subject);
-        const hasSafeFix = result.faults.some(({ finding }) =>
-          finding.fixes.some(({ safe }) => safe),
-        );
-        faults.push(...(hasSafeFix ? withSafetyConfirmed(snapshot, subject) : result).faults);
-        for (const { check, reason } of result.gaps) noteGap(check, reason, refOf(subject));
+      for (const { subject, result } of flatMapInRuns(snapshot, "subjects", items, remarksOn)) {
+        for (const fault of result.faults) faults.push(fault);
+        for (const { check, reason } of result.gaps) noteGap(check, reason, subject);
       }
     }
     return {
@@ -43,6 +47,19 @@ export const diagnose = defineQuery(
     };
   },
 );
+
+/** Nothing for a clean subject. */
+function remarksOn(
+  snapshot: Snapshot,
+  object: KubeObject,
+): { subject: ObjectRef; result: SubjectResult }[] {
+  const result = checkSubject(snapshot, object);
+  if (result === CLEAN) return [];
+  const hasSafeFix = result.faults.some(({ finding }) => finding.fixes.some(({ safe }) => safe));
+  return [
+    { subject: refOf(object), result: hasSafeFix ? withSafetyConfirmed(snapshot, object) : result },
+  ];
+}
 
 /** One cause, one finding: a symptom adds its objects and URLs to the fault that explains it. */
 function foldSymptoms(faults: readonly SeenFault[]): Finding[] {
@@ -59,23 +76,33 @@ function foldSymptoms(faults: readonly SeenFault[]): Finding[] {
     return cause ? causeOf(cause, [...path, cause]) : fault;
   };
 
-  const findings = new Map(faults.map((fault) => [fault, fault.finding]));
+  const roots = new Set(faults);
+  const symptoms = new Map<SeenFault, Finding[]>();
   for (const fault of faults) {
     const cause = causeOf(fault);
-    const root = findings.get(cause);
-    if (cause === fault || !root) continue;
-    const { object, related, urls, severity, silenced } = fault.finding;
-    findings.delete(fault);
-    findings.set(cause, {
-      ...root,
-      severity: !silenced && rank(severity) < rank(root.severity) ? severity : root.severity,
-      related: uniqueBy([...root.related, object, ...related], refKey).filter(
-        (ref) => !sameRef(ref, root.object),
-      ),
-      urls: unique([...root.urls, ...urls]).slice(0, MOST_URLS),
-    });
+    if (cause === fault || !roots.has(cause)) continue;
+    roots.delete(fault);
+    append(symptoms, cause, withSymptoms(fault.finding, symptoms.get(fault)));
   }
-  return [...findings.values()];
+  return [...roots].map((root) => withSymptoms(root.finding, symptoms.get(root)));
+}
+
+function withSymptoms(root: Finding, symptoms: readonly Finding[] | undefined): Finding {
+  if (!symptoms) return root;
+  const related = [
+    ...root.related,
+    ...symptoms.flatMap(({ object, related }) => [object, ...related]),
+  ];
+  return {
+    ...root,
+    severity: symptoms.reduce(
+      (worst, { severity, silenced }) =>
+        !silenced && rank(severity) < rank(worst) ? severity : worst,
+      root.severity,
+    ),
+    related: uniqueBy(related, refKey).filter((ref) => !sameRef(ref, root.object)),
+    urls: unique([root, ...symptoms].flatMap(({ urls }) => urls)).slice(0, MOST_URLS),
+  };
 }
 
 function rank(severity: Finding["severity"]): number {

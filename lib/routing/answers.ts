@@ -2,6 +2,8 @@ import type { BackendState } from "./backends";
 import { describeRule, ruleLabel } from "./rules";
 import type { Answer, Hop, Outcome, Rule, Step } from "./types";
 
+export const MAX_LOSERS = 50;
+
 export function answer(outcome: Outcome, steps: Step[], rest: Partial<Answer> = {}): Answer {
   return { outcome, steps, losers: [], caveats: [], ...rest };
 }

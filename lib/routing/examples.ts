@@ -1,4 +1,4 @@
-import { uniqueBy } from "@/lib/shared/collections";
+import { uniqueBy, perString } from "@/lib/shared/collections";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { addressesOf } from "@/lib/snapshot/services";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
@@ -23,13 +23,17 @@ export interface ExampleUrl {
 
 /** A concrete path that the rule was written for, with no final slash: "/api" for `/api(/|$)(.*)`. */
 export function barePathOf({ path }: Rule): string {
+  return barePathFor(path);
+}
+
+const barePathFor = perString((path): string => {
   const bytes = toBytes(path);
   const sample = looksLikeRegex(path)
     ? (sampleOf(compilePattern(bytes.replace(/\/\*$/, "/"))) ?? /^[\w/.~-]*/.exec(bytes)?.[0] ?? "")
     : bytes;
   const concrete = sample.startsWith("/") ? sample : `/${sample}`;
   return percentEncode(concrete.slice(0, 1_000), /[^!-~]|[?#%]/g).replace(/\/+$/, "");
-}
+});
 
 function addressOf(snapshot: Snapshot, ingress: Ingress): string | undefined {
   const [controller] = claimsOf(snapshot, ingress).controllers;

@@ -1,7 +1,15 @@
 import { perObject, unique } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import type { Ingress } from "@/lib/snapshot/objects";
-import { describeRef, isStored, nameOf, namespaceOf, refKey, refOf } from "@/lib/snapshot/refs";
+import {
+  describeRef,
+  isStored,
+  nameOf,
+  namespaceOf,
+  refKey,
+  refOf,
+  sameRef,
+} from "@/lib/snapshot/refs";
 import { defineIndex, type Listing, type Snapshot } from "@/lib/snapshot/snapshot";
 import type { Backend, Rule } from "./types";
 
@@ -31,7 +39,11 @@ export const rulesOf = perObject((ingress: Ingress): Rule[] => {
   );
 });
 
-export const defaultRuleOf = perObject((ingress: Ingress): Rule | undefined => {
+export function defaultRuleOf(ingress: Ingress): Rule | undefined {
+  return ingress.spec?.defaultBackend && writtenDefaultOf(ingress);
+}
+
+const writtenDefaultOf = perObject((ingress: Ingress): Rule | undefined => {
   const written = ingress.spec?.defaultBackend;
   if (!written) return undefined;
   const backend = backendOf(ingress, written);
@@ -61,7 +73,12 @@ export function ruleKey(rule: Rule): string {
 }
 
 export function sameRule(a: Rule | undefined, b: Rule | undefined): boolean {
-  return a === b || (a !== undefined && b !== undefined && ruleKey(a) === ruleKey(b));
+  if (a === b || !a || !b) return a === b;
+  return (
+    sameRef(a.source, b.source) &&
+    a.field.length === b.field.length &&
+    a.field.every((part, index) => part === b.field[index])
+  );
 }
 
 /** "shop.example.com/cart", or "/cart" for any host. */

@@ -7,7 +7,7 @@ import { addressesOf } from "@/lib/snapshot/services";
 import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { readinessOf } from "@/lib/snapshot/workloads";
 import { entranceOf } from "./addresses";
-import { answer, unknownAnswer } from "./answers";
+import { answer, MAX_LOSERS, unknownAnswer } from "./answers";
 import { claimsOf } from "./claims";
 import { runningControllers, workloadOf } from "./controllers";
 import { withHiddenRules } from "./hidden";
@@ -17,7 +17,6 @@ import { aliasingIngresses, ingressesOnHost, rulesOf, wildcardOf } from "./rules
 import type { Answer, Controller, Loser, Request, Step, Trace, TraceOptions } from "./types";
 
 const MAX_REDIRECTS = 10;
-const MAX_LOSERS = 50;
 
 export interface FullTraceOptions extends TraceOptions {
   /** Follow redirects for as long as they stay on hosts that the cluster names. */

@@ -60,3 +60,17 @@ export function perString<T>(compute: (text: string) => T, most = 20_000): (text
     return cache.get(text) as T;
   };
 }
+
+/** Skips the work when called with the very same arguments as last time. */
+export function rememberLast<A extends unknown[], T>(
+  compute: (...args: A) => T,
+): (...args: A) => T {
+  let last: { args: A; result: T } | undefined;
+  return (...args) => {
+    let same = last?.args.length === args.length;
+    for (let index = 0; same && index < args.length; index++)
+      same = args[index] === last?.args[index];
+    if (!last || !same) last = { args, result: compute(...args) };
+    return last.result;
+  };
+}

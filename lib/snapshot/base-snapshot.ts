@@ -38,7 +38,7 @@ export class BaseSnapshot implements Snapshot {
 
   get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>> {
     const ref = { kind, namespace, name };
-    if (this.memo.tracking) this.memo.noteRead(refKey(ref));
+    if (this.memo.isRecording) this.memo.noteRead(refKey(ref));
     const value = this.table.get(ref) as ObjectOf<K> | undefined;
     if (value) return { state: "present", value };
     const reason = unseenReason(this.coverage, kind, namespace);
@@ -46,14 +46,14 @@ export class BaseSnapshot implements Snapshot {
   }
 
   find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>> {
-    const bucket = bucketKey(index, key, namespace);
-    if (this.memo.tracking) this.memo.noteRead(bucketRead(index, bucket));
-    const items = this.table.bucket(index, bucket) as readonly ObjectOf<K>[];
+    if (this.memo.isRecording)
+      this.memo.noteRead(bucketRead(index, bucketKey(index, key, namespace)));
+    const items = this.table.bucket(index, key, namespace) as readonly ObjectOf<K>[];
     return { items, unseen: unseenReason(this.coverage, index.kind, namespace) };
   }
 
   sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
-    return this.table.bucket(index, bucketKey(index, key, namespace)).length;
+    return this.table.bucket(index, key, namespace).length;
   }
 
   hasPassed(time: number): boolean {
@@ -64,7 +64,7 @@ export class BaseSnapshot implements Snapshot {
   }
 
   derive<T>(key: string, compute: (snapshot: Snapshot) => T): T {
-    return this.memo.derive(key, () => compute(this));
+    return this.memo.derive(key, compute, this);
   }
 
   overlay(updates: readonly Update[]): Snapshot {

@@ -12,14 +12,19 @@ export type Ingested =
   | { state: "unrelated" }
   | { state: "invalid"; field: FieldPath; problem: string };
 
-const schemas = new Map<Kind, z.ZodMiniType>();
+/** Compiling a schema pays for itself after about this many objects. */
+const COMPILE_AFTER = 300;
+
+const schemas = new Map<Kind, { schema: z.ZodMiniType; uses: number }>();
 
 function schemaOf(kind: Kind): z.ZodMiniType {
-  const schema =
-    schemas.get(kind) ??
-    z.object({ apiVersion: z.string(), kind: z.string(), metadata, ...SHAPES[kind] });
-  schemas.set(kind, schema);
-  return schema;
+  const entry = schemas.get(kind) ?? {
+    schema: z.object({ apiVersion: z.string(), kind: z.string(), metadata, ...SHAPES[kind] }),
+    uses: 0,
+  };
+  schemas.set(kind, entry);
+  if (++entry.uses === COMPILE_AFTER) entry.schema = z.compile(entry.schema);
+  return entry.schema;
 }
 
 /** Validates and trims an object from a cluster or a file. The input is left unchanged. */

@@ -7,13 +7,18 @@ interface Entry {
 /** Cached derived values, with the reads behind each, so that a change drops only what it affects. */
 export class Memo {
   private readonly entries = new Map<string, Entry>();
-  private readonly readers = new Map<string, Set<string>>();
+  /** Most reads have one reader, and a Set for each would take more memory than the objects. */
+  private readonly readers = new Map<string, string | Set<string>>();
   private currentReads: Set<string> | undefined;
   /** Counts computed entries, so that an overlay can tell which ones it has checked. */
   serial = 0;
 
   /** Without tracking, values are cached but cannot be invalidated one by one. */
   constructor(readonly tracking: boolean) {}
+
+  get isRecording(): boolean {
+    return this.currentReads !== undefined;
+  }
 
   noteRead(key: string): void {
     this.currentReads?.add(key);
@@ -23,7 +28,7 @@ export class Memo {
     return this.entries.get(key);
   }
 
-  derive<T>(key: string, compute: () => T): T {
+  derive<S, T>(key: string, compute: (source: S) => T, source: S): T {
     this.noteRead(key);
     const cached = this.entries.get(key);
     if (cached) return cached.value as T;
@@ -31,10 +36,12 @@ export class Memo {
     const outerReads = this.currentReads;
     const reads = (this.currentReads = this.tracking ? new Set<string>() : undefined);
     try {
-      const value = compute();
+      const value = compute(source);
       this.entries.set(key, { value, reads: reads ? [...reads] : NO_READS, serial: ++this.serial });
       for (const read of reads ?? NO_READS) {
-        this.readers.set(read, (this.readers.get(read) ?? new Set<string>()).add(key));
+        const readers = this.readers.get(read);
+        if (typeof readers === "object") readers.add(key);
+        else this.readers.set(read, readers === undefined ? key : new Set([readers, key]));
       }
       return value;
     } finally {
@@ -47,7 +54,8 @@ export class Memo {
     const affected = new Set(reads);
     // A Set's iterator also visits what is added meanwhile.
     for (const key of affected) {
-      for (const reader of this.readers.get(key) ?? NO_READS) affected.add(reader);
+      const readers = this.readers.get(key) ?? NO_READS;
+      for (const reader of typeof readers === "string" ? [readers] : readers) affected.add(reader);
     }
     return affected;
   }
@@ -57,8 +65,8 @@ export class Memo {
     for (const key of this.affectedBy(reads)) {
       for (const read of this.entries.get(key)?.reads ?? NO_READS) {
         const readers = this.readers.get(read);
-        readers?.delete(key);
-        if (readers?.size === 0) this.readers.delete(read);
+        if (typeof readers === "object") readers.delete(key);
+        if (typeof readers === "string" || readers?.size === 0) this.readers.delete(read);
       }
       this.entries.delete(key);
     }

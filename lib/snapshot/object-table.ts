@@ -3,7 +3,7 @@ import { append } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import type { Kind } from "./kinds";
 import type { KubeObject } from "./objects";
-import { nameOf, namespaceOf, qualifiedName, refKey, type ObjectRef } from "./refs";
+import { namespaceOf, refKey, type ObjectRef } from "./refs";
 import type { Index, Update } from "./snapshot";
 
 const NONE: readonly KubeObject[] = [];
@@ -16,10 +16,15 @@ export function bucketRead(index: Index, bucket: string): string {
   return `${index.id}#${bucket}`;
 }
 
-export function bucketsOf(index: Index, object: KubeObject | undefined): string[] {
-  if (!object) return [];
-  const keys = index.keys(object).map((key) => bucketKey(index, key, namespaceOf(object)));
+function keysOf(index: Index, object: KubeObject): readonly string[] {
+  const keys = index.keys(object);
   return keys.length > 1 ? [...new Set(keys)] : keys;
+}
+
+export function bucketsOf(index: Index, object: KubeObject | undefined): string[] {
+  return object
+    ? keysOf(index, object).map((key) => bucketKey(index, key, namespaceOf(object)))
+    : [];
 }
 
 export function byName(a: KubeObject, b: KubeObject): number {
@@ -28,44 +33,49 @@ export function byName(a: KubeObject, b: KubeObject): number {
   );
 }
 
+/** By namespace, then by key. Joining the two into one string costs more than the lookup itself. */
+type TwoLevel<T> = Map<string, Map<string, T>>;
+
+function levelOf<K, T>(outer: Map<K, Map<string, T>>, key: K): Map<string, T> {
+  let inner = outer.get(key);
+  if (!inner) outer.set(key, (inner = new Map<string, T>()));
+  return inner;
+}
+
+function removeFrom<T>(levels: TwoLevel<T>, namespace: string, key: string): void {
+  const inner = levels.get(namespace);
+  inner?.delete(key);
+  if (inner?.size === 0) levels.delete(namespace);
+}
+
+function scopeIn(index: Index, namespace: string | undefined): string {
+  return index.namespaced ? (namespace ?? "") : "";
+}
+
 /** Objects by name, and indexes that are built on first use and then kept up to date. */
 export class ObjectTable {
-  private readonly objects = new Map<Kind, Map<string, KubeObject>>();
-  private readonly indexes = new Map<
-    string,
-    { index: Index; buckets: Map<string, KubeObject[]> }
-  >();
+  private readonly objects = new Map<Kind, TwoLevel<KubeObject>>();
+  private readonly indexes = new Map<string, { index: Index; buckets: TwoLevel<KubeObject[]> }>();
+  /** Shared by the indexes that are built before the next change. */
+  private readonly sorted = new Map<Kind, KubeObject[]>();
 
-  get(ref: ObjectRef): KubeObject | undefined {
-    return this.objects.get(ref.kind)?.get(qualifiedName(ref));
+  get({ kind, namespace = "", name }: ObjectRef): KubeObject | undefined {
+    return this.objects.get(kind)?.get(namespace)?.get(name);
   }
 
-  bucket(index: Index, key: string): readonly KubeObject[] {
-    let built = this.indexes.get(index.id);
-    if (!built) {
-      built = { index, buckets: new Map() };
-      for (const object of [...(this.objects.get(index.kind)?.values() ?? [])].sort(byName)) {
-        for (const bucket of bucketsOf(index, object)) append(built.buckets, bucket, object);
-      }
-      this.indexes.set(index.id, built);
-    }
-    return built.buckets.get(key) ?? NONE;
+  bucket(index: Index, key: string, namespace: string | undefined): readonly KubeObject[] {
+    const buckets = this.indexes.get(index.id)?.buckets ?? this.build(index);
+    return buckets.get(scopeIn(index, namespace))?.get(key) ?? NONE;
   }
 
   /** The reads that this update would answer differently. */
   readsChangedBy({ ref, object }: Update): string[] {
     const old = this.get(ref);
     if (dequal(old, object)) return [];
+    const onlyStatus = old && object && dequal({ ...old, status: 0 }, { ...object, status: 0 });
     const reads = [refKey(ref)];
     for (const { index } of this.indexes.values()) {
-      if (index.kind !== ref.kind) continue;
-      if (
-        index.ignoresStatus &&
-        old &&
-        object &&
-        dequal({ ...old, status: 0 }, { ...object, status: 0 })
-      )
-        continue;
+      if (index.kind !== ref.kind || (index.ignoresStatus && onlyStatus)) continue;
       for (const bucket of [...bucketsOf(index, old), ...bucketsOf(index, object)])
         reads.push(bucketRead(index, bucket));
     }
@@ -73,23 +83,25 @@ export class ObjectTable {
   }
 
   set({ ref, object }: Update): void {
+    const { kind, namespace = "", name } = ref;
     const old = this.get(ref);
-    const named = this.objects.get(ref.kind) ?? new Map<string, KubeObject>();
-    this.objects.set(ref.kind, named);
-    if (object) named.set(nameOf(object), object);
-    else named.delete(qualifiedName(ref));
+    const ofKind = levelOf(this.objects, kind);
+    if (object) levelOf(ofKind, namespace).set(name, object);
+    else removeFrom(ofKind, namespace, name);
+    this.sorted.delete(kind);
 
     for (const { index, buckets } of this.indexes.values()) {
-      if (index.kind !== ref.kind) continue;
-      for (const key of bucketsOf(index, old)) {
-        const bucket = buckets.get(key);
+      if (index.kind !== kind) continue;
+      const scope = scopeIn(index, namespace);
+      for (const key of old ? keysOf(index, old) : []) {
+        const bucket = buckets.get(scope)?.get(key);
         if (bucket && old) bucket.splice(positionIn(bucket, old), 1);
-        if (bucket?.length === 0) buckets.delete(key);
+        if (bucket?.length === 0) removeFrom(buckets, scope, key);
       }
-      for (const key of bucketsOf(index, object)) {
-        const bucket = buckets.get(key) ?? [];
+      for (const key of object ? keysOf(index, object) : []) {
+        const bucket = buckets.get(scope)?.get(key) ?? [];
         if (object) bucket.splice(positionIn(bucket, object), 0, object);
-        buckets.set(key, bucket);
+        levelOf(buckets, scope).set(key, bucket);
       }
     }
   }
@@ -98,9 +110,25 @@ export class ObjectTable {
   dropIndexes(): void {
     this.indexes.clear();
   }
+
+  private build(index: Index): TwoLevel<KubeObject[]> {
+    const namespaces = [...(this.objects.get(index.kind)?.values() ?? [])];
+    const sorted =
+      this.sorted.get(index.kind) ??
+      namespaces.flatMap((named) => [...named.values()]).sort(byName);
+    this.sorted.set(index.kind, sorted);
+
+    const buckets: TwoLevel<KubeObject[]> = new Map();
+    for (const object of sorted) {
+      for (const key of keysOf(index, object))
+        append(levelOf(buckets, scopeIn(index, object.metadata.namespace)), key, object);
+    }
+    this.indexes.set(index.id, { index, buckets });
+    return buckets;
+  }
 }
 
-function positionIn(sorted: readonly KubeObject[], object: KubeObject): number {
+export function positionIn(sorted: readonly KubeObject[], object: KubeObject): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -1,10 +1,9 @@
-import { append } from "@/lib/shared/collections";
 import type { Coverage } from "./coverage";
 import type { Kind } from "./kinds";
 import type { Memo } from "./memo";
-import { bucketKey, bucketsOf, byName, type ObjectTable } from "./object-table";
+import { bucketKey, bucketsOf, byName, positionIn, type ObjectTable } from "./object-table";
 import type { KubeObject, ObjectOf } from "./objects";
-import { keyOf, refKey } from "./refs";
+import { refKey, type ObjectRef } from "./refs";
 import type { Index, Listing, Lookup, Snapshot, Update } from "./snapshot";
 
 /** A snapshot with a few objects changed. It reuses every derived value that they do not affect. */
@@ -16,7 +15,7 @@ export class Overlay implements Snapshot {
   private affected = new Set<string>();
   private checkedSerial = 0;
   private readonly values = new Map<string, unknown>();
-  private readonly changedBuckets = new Map<string, Map<string, KubeObject[]>>();
+  private readonly edits = new Map<string, Map<string, BucketEdit>>();
 
   constructor(
     private readonly base: Snapshot,
@@ -30,6 +29,10 @@ export class Overlay implements Snapshot {
     this.updates = new Map(updates.map((update) => [refKey(update.ref), update]));
   }
 
+  get overlaid(): ObjectRef[] {
+    return [...this.updates.values()].map(({ ref }) => ref);
+  }
+
   get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>> {
     const update = this.updates.get(refKey({ kind, namespace, name }));
     if (!update) return this.base.get(kind, namespace, name);
@@ -40,12 +43,14 @@ export class Overlay implements Snapshot {
 
   find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>> {
     const listing = this.base.find(index, key, namespace);
-    const changed = this.bucketsChangedIn(index).get(bucketKey(index, key, namespace));
-    return changed ? { ...listing, items: changed as ObjectOf<K>[] } : listing;
+    const edit = this.editsTo(index).get(bucketKey(index, key, namespace));
+    if (!edit) return listing;
+    edit.result ??= edited(listing.items, edit);
+    return { ...listing, items: edit.result as ObjectOf<K>[] };
   }
 
   sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
-    return this.table.bucket(index, bucketKey(index, key, namespace)).length;
+    return this.table.bucket(index, key, namespace).length;
   }
 
   hasPassed(time: number): boolean {
@@ -78,24 +83,47 @@ export class Overlay implements Snapshot {
     return new Overlay(this.base, this.table, this.memo, [...this.updates.values(), ...updates]);
   }
 
-  private bucketsChangedIn(index: Index): Map<string, KubeObject[]> {
-    const known = this.changedBuckets.get(index.id);
+  /** What the updates take out of each bucket of an index, and put into it. */
+  private editsTo(index: Index): Map<string, BucketEdit> {
+    const known = this.edits.get(index.id);
     if (known) return known;
 
-    const buckets = new Map<string, KubeObject[]>();
+    const edits = new Map<string, BucketEdit>();
     for (const { ref, object } of this.updates.values()) {
       if (ref.kind !== index.kind) continue;
-      for (const key of bucketsOf(index, this.table.get(ref)))
-        buckets.set(key, buckets.get(key) ?? []);
-      if (object) for (const key of bucketsOf(index, object)) append(buckets, key, object);
+      for (const [side, version] of [
+        ["removed", this.table.get(ref)],
+        ["added", object],
+      ] as const) {
+        for (const key of bucketsOf(index, version)) {
+          const edit = edits.get(key) ?? { removed: [], added: [] };
+          if (version) edit[side].push(version);
+          edits.set(key, edit);
+        }
+      }
     }
-    for (const [key, added] of buckets) {
-      const untouched = this.table
-        .bucket(index, key)
-        .filter((object) => !this.updates.has(keyOf(object)));
-      buckets.set(key, [...untouched, ...added].sort(byName));
-    }
-    this.changedBuckets.set(index.id, buckets);
-    return buckets;
+    this.edits.set(index.id, edits);
+    return edits;
   }
+}
+
+interface BucketEdit {
+  removed: KubeObject[];
+  added: KubeObject[];
+  /** Made when first read. */
+  result?: KubeObject[];
+}
+
+/** Up to this many edits, splicing a copy is quicker than sorting it. */
+const MOST_SPLICES = 100;
+
+function edited(bucket: readonly KubeObject[], { removed, added }: BucketEdit): KubeObject[] {
+  if (removed.length + added.length > MOST_SPLICES) {
+    const gone = new Set(removed);
+    return [...bucket.filter((object) => !gone.has(object)), ...added].sort(byName);
+  }
+  const copy = [...bucket];
+  for (const object of removed) copy.splice(positionIn(copy, object), 1);
+  for (const object of added) copy.splice(positionIn(copy, object), 0, object);
+  return copy;
 }

@@ -1,3 +1,4 @@
+import { rememberLast } from "@/lib/shared/collections";
 import type { Coverage } from "./coverage";
 import type { Kind } from "./kinds";
 import type { KubeObject, ObjectOf } from "./objects";
@@ -36,7 +37,7 @@ export interface Snapshot {
   readonly now: number;
   /** The API server's version, when the source knows it. */
   readonly serverVersion?: string;
-  /** The whole snapshot behind one user's view. Only `routing/hidden.ts` reads it. */
+  /** The whole snapshot behind one user's view. Read it only to say that something is hidden. */
   readonly unfiltered?: Snapshot;
   /** For an excerpt of a cluster: why no URL on this host can be traced, if that is so. */
   blindSpot?(host: string): string | undefined;
@@ -49,6 +50,8 @@ export interface Snapshot {
   derive<T>(key: string, compute: (snapshot: Snapshot) => T): T;
   /** This snapshot with updates laid over it. Use it at once: it does not follow later changes. */
   overlay(updates: readonly Update[]): Snapshot;
+  /** For an overlay: the objects that it lays over its base. */
+  readonly overlaid?: readonly ObjectRef[];
 }
 
 export function defineIndex<K extends Kind>(index: Index<K>): Index<K> {
@@ -64,8 +67,9 @@ export function defineQuery<A extends unknown[], T>(
   keyOf: (...args: NoInfer<A>) => string,
   compute: (snapshot: Snapshot, ...args: A) => T,
 ): (snapshot: Snapshot, ...args: A) => T {
-  return (snapshot, ...args) =>
-    snapshot.derive(`${id}|${keyOf(...args)}`, (view) => compute(view, ...args));
+  // One check after another asks about the same object, and a fresh string must be hashed again.
+  const keyFor = rememberLast((...args: A) => `${id}|${keyOf(...args)}`);
+  return (snapshot, ...args) => snapshot.derive(keyFor(...args), (view) => compute(view, ...args));
 }
 
 const wholeKinds = new Map<string, Index>();

@@ -62,7 +62,9 @@ function select<T extends Pod | Workload>(
   find: (pair: string) => Listing<T>,
   size: (pair: string) => number,
 ): Listing<T> {
-  const [rarest] = labelPairs(selector).sort((a, b) => size(a) - size(b));
+  const pairs = labelPairs(selector);
+  const sizes = pairs.map(size);
+  const rarest = pairs[sizes.indexOf(sizes.reduce((a, b) => Math.min(a, b), Infinity))];
   if (rarest === undefined) return { items: [] };
   const { items, unseen } = find(rarest);
   return { items: items.filter((item) => hasLabels(podLabelsOf(item), selector)), unseen };

@@ -68,9 +68,12 @@ export const annotationOtherController = defineCheck({
     if (read.includes(undefined)) return;
     const own = read.flatMap((prefixes) => prefixes ?? []);
 
+    const others = keys.filter((key) => !own.some((prefix) => key.startsWith(prefix)));
+    if (others.length === 0) return;
+
     const view = nginxViewOf(snapshot, ingress);
     for (const [prefix, owner] of OWNERS) {
-      const strangers = own.includes(prefix) ? [] : keys.filter((key) => key.startsWith(prefix));
+      const strangers = others.filter((key) => key.startsWith(prefix));
       const [first] = strangers;
       if (!first) continue;
       const names = strangers.map((key) => key.slice(prefix.length));

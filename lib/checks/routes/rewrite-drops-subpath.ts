@@ -17,8 +17,14 @@ import { keepSubpathEdits } from "./capture-edits";
 const SINGLE_RESOURCE =
   /\.\w+$|\/(healthz?|metrics|ping|status|ready(z|ness)?|live(z|ness)?|version|info|prometheus|maintenance)$/i;
 
+/** The usual way to write it, which needs no trial: the target ends in the path's final `(.*)`. */
+function keepsTail(path: string, target: string): boolean {
+  return /^[\w/-]*\(\/\|\$\)\(\.\*\)$/.test(path) && /^[\w/-]*\$2$/.test(target);
+}
+
 /** The one path that two different subpaths both arrive as, if they do. */
 function collapsesTo(rule: Rule, target: string): string | undefined {
+  if (keepsTail(rule.path, target)) return undefined;
   const [first, second] = ["a/b", "c/d"].map((rest) => {
     const path = `${barePathOf(rule)}/${rest}`;
     // A plain prefix that equals its target still rewrites below itself.

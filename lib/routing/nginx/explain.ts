@@ -1,3 +1,4 @@
+import { MAX_LOSERS } from "../answers";
 import { unique, uniqueBy } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
 import { describe } from "@/lib/snapshot/refs";
@@ -9,7 +10,7 @@ import { hostsOf, ingressesOnHost, ruleKey, rulesOf, sameRule, wildcardOf } from
 import type { Answer, Loser, Request, Rule } from "../types";
 import { isOn } from "./load";
 import type { Breakage, Location } from "./locations";
-import { locationMatches } from "./match";
+import { matchingLocations } from "./match";
 import { readNginx } from "./read";
 import { serverOf, type Server } from "./server";
 import { configFlag, type NginxController, type NginxSettings } from "./settings";
@@ -104,14 +105,14 @@ export function losersOf(
   path: string,
   winner: Rule | undefined,
 ): Loser[] {
-  const matching = new Set(
-    server.locations.flatMap((location) =>
-      location.rule && locationMatches(server, location, path) ? [ruleKey(location.rule)] : [],
-    ),
-  );
+  const matching = matchingLocations(server, path).flatMap(({ rule }) => rule ?? []);
+  const matchingKeys = new Set(matching.map(ruleKey));
+  const contenders = new Set(matching.map(({ source }) => source.name));
   const losers: Loser[] = [];
   for (const host of unique([server.host, wildcardOf(request.host) ?? "", ""])) {
     for (const ingress of ingressesOnHost(snapshot, host).items) {
+      // On a crowded host, only a rule that matches would still make it into the list.
+      if (losers.length >= MAX_LOSERS && !contenders.has(ingress.metadata.name)) continue;
       if (!isClaimedBy(snapshot, controller, ingress)) continue;
       for (const rule of rulesOf(ingress).filter(
         (candidate) => candidate.host === host && !sameRule(candidate, winner),
@@ -123,7 +124,7 @@ export function losersOf(
             reason: `Rules for ${server.host} exist, and nginx never falls back to a wildcard or hostless rule.`,
           });
         else if (reason) losers.push({ rule, reason });
-        else if (!matching.has(ruleKey(rule)))
+        else if (!matchingKeys.has(ruleKey(rule)))
           losers.push({ rule, reason: `It does not match ${fromBytes(path)}.` });
         else
           losers.unshift({

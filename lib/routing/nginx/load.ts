@@ -184,6 +184,6 @@ export function isOnOrDefault(settings: NginxSettings, loaded: Loaded, name: str
 export function failsStrictValidation(settings: NginxSettings, rule: Rule): boolean {
   if (!settings.strictPaths || rule.pathType === "ImplementationSpecific" || rule.path === "")
     return false;
-  const allowsDot = hasChange(settings.version, ["1.12.6", "1.13.2"]);
-  return !(allowsDot ? /^\/[\w./-]*$/ : /^\/[\w/-]*$/).test(rule.path);
+  if (!/^\/[\w./-]*$/.test(rule.path)) return true;
+  return rule.path.includes(".") && !hasChange(settings.version, ["1.12.6", "1.13.2"]);
 }

@@ -44,15 +44,19 @@ function bestPlain({ lookup, locations }: Server, path: string): Selection {
 /** Longer than any real literal prefix; it keeps the search linear on a very long URL. */
 const LONGEST_PREFIX_LOOKED_UP = 4_000;
 
-function firstRegex({ lookup, locations }: Server, path: string): Selection {
+/** In regex mode: the locations whose literal prefix fits, in the order that nginx tries them. */
+function regexCandidates({ lookup, locations }: Server, path: string): Location[] {
   const lowered = lowerAscii(path.slice(0, LONGEST_PREFIX_LOOKED_UP));
   const candidates: number[] = [];
   for (let length = 0; length <= lowered.length; length++)
     candidates.push(...(lookup.get(lowered.slice(0, length)) ?? []));
 
+  return candidates.sort((a, b) => a - b).map((position) => locations[position] as Location);
+}
+
+function firstRegex(server: Server, path: string): Selection {
   const budget = newBudget();
-  for (const position of candidates.sort((a, b) => a - b)) {
-    const location = locations[position] as Location;
+  for (const location of regexCandidates(server, path)) {
     const match = matchPattern(compilePattern(`^${location.path}`), path, budget);
     if (match.state === "matched") return { state: "matched", location };
     if (match.state === "unknown") return { state: "unknown", location, reason: match.reason };
@@ -60,8 +64,12 @@ function firstRegex({ lookup, locations }: Server, path: string): Selection {
   return { state: "unknown", reason: "the server has no root location" };
 }
 
-export function locationMatches(server: Server, location: Location, path: string): boolean {
-  if (server.regexCause)
-    return matchPattern(compilePattern(`^${location.path}`), path).state === "matched";
-  return location.exact ? path === location.path : path.startsWith(location.path);
+export function matchingLocations(server: Server, path: string): Location[] {
+  if (!server.regexCause)
+    return server.locations.filter((location) =>
+      location.exact ? path === location.path : path.startsWith(location.path),
+    );
+  return regexCandidates(server, path).filter(
+    (location) => matchPattern(compilePattern(`^${location.path}`), path).state === "matched",
+  );
 }

@@ -1,3 +1,4 @@
+import { hasTopLevelChoice } from "../top-level-choice";
 import type { Node, Pattern } from "./syntax";
 
 const PREFERRED_BYTES = [..."a1-_A./"].map((character) => character.charCodeAt(0));
@@ -40,14 +41,10 @@ function sample(node: Node): string {
 
 /** Text that every match of an anchored path starts with, in lower case. Empty when unsure. */
 export function literalPrefix(path: string): string {
-  if (path.includes("|") && hasOuterChoice(path)) return "";
+  if (hasTopLevelChoice(path)) return "";
   const literal = /^[\w/~-]*/.exec(path)?.[0] ?? "";
   const quantified = /^[*?{\\]|^\(\?#/.test(path.slice(literal.length));
   return (quantified ? literal.slice(0, -1) : literal).toLowerCase();
-}
-
-function hasOuterChoice(path: string): boolean {
-  return /[[\\]/.test(path) || path.replace(/\([^()]*\)/g, "").includes("|");
 }
 
 /** Whether a path was evidently written as a pattern. A dot alone is ordinary in a path. */

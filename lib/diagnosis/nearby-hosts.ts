@@ -1,0 +1,79 @@
+import { unique } from "@/lib/shared/collections";
+import { runningControllers } from "@/lib/routing/controllers";
+import { allRulesOf, hostsOf, ingressesOnHost, ingressesUsing } from "@/lib/routing/rules";
+import type { Kind } from "@/lib/snapshot/kinds";
+import type { Ingress, KubeObject } from "@/lib/snapshot/objects";
+import { namespaceOf } from "@/lib/snapshot/refs";
+import { SERVICE_NAME_LABEL } from "@/lib/snapshot/services";
+import { defineIndex, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+
+/** No controller reads these. What their operators make of them is overlaid too. */
+const OWNER_KINDS: Kind[] = ["RayCluster", "RayService", "ArgoCD"];
+
+const REACHES_OTHER_HOSTS = /\/(canary|server-alias|from-to-www-redirect)$/;
+
+const byNamedService = defineIndex({
+  id: "ingress-annotated-service",
+  kind: "Ingress",
+  ignoresStatus: true,
+  keys: ({ metadata: { annotations = {} } }) =>
+    Object.entries(annotations).flatMap(([key, value]) =>
+      key.endsWith("/default-backend") ? value.trim().split("/").slice(-1) : [],
+    ),
+});
+
+/**
+ * The hosts whose answers an everyday change can alter, found without tracing the whole cluster.
+ * Undefined when it may reach further, as through a controller, a wildcard or a canary.
+ */
+export function nearbyHosts(before: Snapshot, after: Snapshot): string[] | undefined {
+  if (!after.overlaid) return undefined;
+  const refs = [...(before.overlaid ?? []), ...after.overlaid];
+  const nearby = new Set<Ingress>();
+  for (const snapshot of [before, after]) {
+    const touched = new Set<Ingress>();
+    for (const object of refs.flatMap((ref) => objectAt(snapshot, ref) ?? [])) {
+      const ingresses = ingressesTouchedBy(snapshot, object);
+      if (!ingresses) return undefined;
+      for (const ingress of ingresses) touched.add(ingress);
+    }
+    for (const host of unique([...touched].flatMap(hostsOf))) {
+      for (const view of [before, after])
+        for (const ingress of ingressesOnHost(view, host).items) nearby.add(ingress);
+    }
+    for (const ingress of touched) nearby.add(ingress);
+  }
+  return [...nearby].every(staysOnItsHosts) ? unique([...nearby].flatMap(hostsOf)) : undefined;
+}
+
+function ingressesTouchedBy(snapshot: Snapshot, object: KubeObject): Ingress[] | undefined {
+  if (object.kind === "Ingress") {
+    // The oldest Ingress that names a Service can set how the others reach it.
+    const services = unique(allRulesOf(object).flatMap(({ backend }) => backend?.name ?? []));
+    return [
+      object,
+      ...services.flatMap((name) => ingressesUsing(snapshot, namespaceOf(object), name).items),
+    ];
+  }
+  if (object.kind !== "Service" && object.kind !== "EndpointSlice")
+    return OWNER_KINDS.includes(object.kind) ? [] : undefined;
+
+  const name =
+    object.kind === "Service"
+      ? object.metadata.name
+      : (object.metadata.labels?.[SERVICE_NAME_LABEL] ?? "");
+  // A controller's settings may name it, as the backend for every host.
+  if (JSON.stringify(runningControllers(snapshot).items).includes(name)) return undefined;
+  return [
+    ...ingressesUsing(snapshot, namespaceOf(object), name).items,
+    ...snapshot.find(byNamedService, name).items,
+  ];
+}
+
+function staysOnItsHosts(ingress: Ingress): boolean {
+  return (
+    ingress.spec?.defaultBackend === undefined &&
+    hostsOf(ingress).every((host) => host !== "" && !host.startsWith("*")) &&
+    !Object.keys(ingress.metadata.annotations ?? {}).some((key) => REACHES_OTHER_HOSTS.test(key))
+  );
+}

@@ -1,0 +1,39 @@
+import type { KubeObject } from "./objects";
+import { keyOf } from "./refs";
+import type { Snapshot } from "./snapshot";
+
+const AVERAGE_RUN = 64;
+
+/** Decided by the name alone, so that adding or removing an object moves no other boundary. */
+function endsRun({ metadata: { name, namespace = "" } }: KubeObject): boolean {
+  let hash = namespace.charCodeAt(namespace.length - 1) || 0;
+  for (let index = 0; index < name.length; index++)
+    hash = Math.imul(hash ^ name.charCodeAt(index), 16_777_619);
+  return (hash >>> 8) % AVERAGE_RUN === 0;
+}
+
+/**
+ * `items.flatMap(each)` for all the objects of one kind, cached in runs of neighbours, so that a
+ * change costs one run and not a pass over the cluster. `each` must look its object up: that read
+ * notices an edit or a deletion, and a run's key notices an addition.
+ */
+export function flatMapInRuns<O extends KubeObject, T>(
+  snapshot: Snapshot,
+  id: string,
+  items: readonly O[],
+  each: (snapshot: Snapshot, object: O) => readonly T[],
+): T[] {
+  const results: T[] = [];
+  let start = 0;
+  items.forEach((last, index) => {
+    if (index < items.length - 1 && !endsRun(last)) return;
+    const run = items.slice(start, index + 1);
+    const key = `${id}|${keyOf(run[0] ?? last)}|${keyOf(last)}|${run.length}`;
+    for (const result of snapshot.derive(key, (view) =>
+      run.flatMap((object) => each(view, object)),
+    ))
+      results.push(result);
+    start = index + 1;
+  });
+  return results;
+}
