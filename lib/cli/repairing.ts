@@ -1,6 +1,7 @@
 import type { RepairContext } from "@/lib/repair/context";
 import { awaitRepair } from "@/lib/repair/history";
-import type { Preview, Repair } from "@/lib/repair/types";
+import { previewFix } from "@/lib/repair/preview";
+import { ALL_SAFE, type FixRequest, type Preview, type Repair } from "@/lib/repair/types";
 import { isUserError, type ErrorCode } from "@/lib/shared/errors";
 import { EXIT, type ExitStatus, type OutputFlags } from "./flags";
 import { complain, confirm, note, print, printJson, withProgress } from "./terminal";
@@ -19,6 +20,23 @@ export async function orRefused(work: () => Promise<ExitStatus>): Promise<ExitSt
     if (!isUserError(error) || !REFUSALS.includes(error.code)) throw error;
     complain(error.message);
     return EXIT.refused;
+  }
+}
+
+/** Undefined, once said, when "fix all" finds nothing to do: that is no failure. */
+export async function previewOrNothing(
+  context: RepairContext,
+  request: FixRequest,
+  flags: OutputFlags,
+): Promise<Preview | undefined> {
+  try {
+    return await previewFix(context, request);
+  } catch (error) {
+    if (request.fix !== ALL_SAFE || !isUserError(error, "not-found")) throw error;
+    if (flags.output === "json")
+      printJson({ changes: [], routeChanges: [], resolves: [], introduces: [] });
+    else print([error.message]);
+    return undefined;
   }
 }
 

@@ -52,6 +52,7 @@ describe("--write", () => {
 
   it.each<[string, Buffer, string[], number, RegExp]>([
     ["with --dry-run", Buffer.from(WRONG_PORT), ["--write", "--dry-run"], 0, /\+ +number: 80 #/],
+    ["that needs no fix", Buffer.from(RIGHT_PORT), ["--write"], 0, /No finding has a safe fix/],
     ["without --write", Buffer.from(WRONG_PORT), ["--yes"], 2, /Add --write/],
     [
       "that is not UTF-8",

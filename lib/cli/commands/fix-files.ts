@@ -1,7 +1,6 @@
 import { review } from "@/lib/admission/review";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { repairContext, type RepairContext } from "@/lib/repair/context";
-import { previewFix } from "@/lib/repair/preview";
 import type { FixRequest } from "@/lib/repair/types";
 import { UserError } from "@/lib/shared/errors";
 import type { TextFile } from "@/lib/sources/files/text-file";
@@ -9,7 +8,7 @@ import { editManifests } from "@/lib/sources/files/edit";
 import { saveFiles } from "@/lib/sources/files/save";
 import { frozenSource } from "@/lib/sources/files/source";
 import { EXIT, type ExitStatus } from "../flags";
-import { orRefused, printPreview } from "../repairing";
+import { orRefused, previewOrNothing, printPreview } from "../repairing";
 import { loadFiles, openFiles, withFilesOnCluster, type ProposedFiles } from "../sources";
 import { print, printJson } from "../terminal";
 import { diffLines, previewLines } from "../text/repairs";
@@ -54,7 +53,8 @@ function fix(
   flags: FixFlags,
 ): Promise<ExitStatus> {
   return orRefused(async () => {
-    const preview = await previewFix(context, request);
+    const preview = await previewOrNothing(context, request, flags);
+    if (!preview) return EXIT.fine;
     if (!flags.write) {
       printPreview(preview, flags);
       return EXIT.fine;

@@ -1,11 +1,16 @@
 import { applyFix } from "@/lib/repair/apply";
 import { repairContext } from "@/lib/repair/context";
-import { previewFix } from "@/lib/repair/preview";
 import { ALL_SAFE, type FixRequest } from "@/lib/repair/types";
 import { UserError } from "@/lib/shared/errors";
 import type { Source } from "@/lib/sources/types";
 import { commandLine, EXIT, type ExitStatus, type OutputFlags } from "../flags";
-import { approved, orRefused, printPreview, printWhenSettled } from "../repairing";
+import {
+  approved,
+  orRefused,
+  previewOrNothing,
+  printPreview,
+  printWhenSettled,
+} from "../repairing";
 import { withSource } from "../sources";
 import { canAsk, note } from "../terminal";
 
@@ -37,8 +42,9 @@ async function fixCluster(
   flags: FixFlags,
 ): Promise<ExitStatus> {
   const context = repairContext(source, flags);
-  const preview = await previewFix(context, request);
-  if (flags.dryRun || (preview.changes.length === 0 && flags.allSafe)) {
+  const preview = await previewOrNothing(context, request, flags);
+  if (!preview) return EXIT.fine;
+  if (flags.dryRun) {
     printPreview(preview, flags);
     return EXIT.fine;
   }
