@@ -1,0 +1,131 @@
+import { cpSync, existsSync, readdirSync } from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { childEnvironment } from "../../scripts/project.js";
+import { isolatedEnvironment } from "@/tests/support/cli";
+import { freePort, run, start, tempDir } from "@/tests/support/process";
+import { hasTools, ROOT, toolPath } from "@/tests/support/tools";
+
+const BUILD_TIMEOUT_MS = 900_000;
+
+/** As in a user's shell: nothing is inherited from the `npm test` that runs this. */
+const OUTER_NPM = /^(npm_(?!config_(registry|cache|userconfig))|NODE_ENV$|VITEST)/;
+const env = Object.fromEntries(
+  Object.entries(childEnvironment()).map(([name, value]) => [
+    name,
+    OUTER_NPM.test(name) ? undefined : value,
+  ]),
+);
+
+async function must(command: string, args: string[], cwd: string) {
+  const { code, stdout, stderr } = await run(command, args, { cwd, env });
+  if (code !== 0) throw new Error(`${command} ${args.join(" ")} failed:\n${stderr}`);
+  return stdout.trim();
+}
+
+async function tarball() {
+  const folder = tempDir();
+  await must("npm", ["pack", "--pack-destination", folder], ROOT);
+  return path.join(folder, readdirSync(folder)[0]!);
+}
+
+/** A repository of the work tree as it is now, so that uncommitted changes are tested too. */
+async function gitUrl() {
+  const folder = tempDir();
+  const files = await must(
+    "git",
+    ["ls-files", "-z", "--cached", "--others", "--exclude-standard"],
+    ROOT,
+  );
+  for (const file of files.split("\0")) {
+    if (file && existsSync(path.join(ROOT, file)))
+      cpSync(path.join(ROOT, file), path.join(folder, file));
+  }
+  const author = [
+    "-c",
+    "user.name=test",
+    "-c",
+    "user.email=test@example.com",
+    "-c",
+    "commit.gpgsign=false",
+  ];
+  for (const args of [
+    ["init", "-q"],
+    ["add", "."],
+    [...author, "commit", "-qm", "Test"],
+  ])
+    await must("git", args, folder);
+  return `git+${pathToFileURL(folder)}`;
+}
+
+describe.each([
+  ["a tarball", tarball],
+  ["a git URL", gitUrl],
+])("installed from %s", (_, prepare) => {
+  let bin: string;
+  const elsewhere = () => ({
+    cwd: tempDir(),
+    env: { ...env, ...isolatedEnvironment(), PATH: [bin, process.env.PATH].join(path.delimiter) },
+  });
+
+  beforeAll(async () => {
+    const prefix = tempDir();
+    await must(
+      "npm",
+      ["install", "--global", "--prefix", prefix, "--no-audit", "--no-fund", await prepare()],
+      prefix,
+    );
+    bin = path.join(prefix, "bin");
+  }, BUILD_TIMEOUT_MS);
+
+  test("it checks", async () => {
+    const { code, stdout, stderr } = await run(
+      "ingress-doctor",
+      ["check", "--demo", "-o", "json"],
+      elsewhere(),
+    );
+    expect(code, stderr).toBe(1);
+    expect(JSON.parse(stdout).findings.length).toBeGreaterThan(0);
+  });
+
+  test("it serves the dashboard, with every script and style of its own", async () => {
+    const port = await freePort();
+    const server = start("ingress-doctor", ["--port", String(port), "--no-open"], elsewhere());
+    onTestFinished(async () => void (await server.stop()));
+    await server.waitFor(/Open http/);
+    const origin = `http://127.0.0.1:${port}`;
+
+    const page = await (await fetch(origin)).text();
+    const assets = [...page.matchAll(/<(?:script|link)\b[^>]*\b(?:src|href)="([^"]+)"/g)].map(
+      ([, url]) => new URL(url!, origin),
+    );
+    expect(assets.length).toBeGreaterThan(2);
+    for (const asset of assets) {
+      expect(asset.origin).toBe(origin);
+      expect((await fetch(asset)).status, asset.href).toBe(200);
+    }
+    const { total } = await (await fetch(`${origin}/api/clusters/sample/findings`)).json();
+    expect(total).toBeGreaterThan(0);
+  });
+
+  test("it writes an HTML report, which needs the bundled viewer", async () => {
+    const { code, stdout, stderr } = await run(
+      "ingress-doctor",
+      ["report", "--demo", "-o", "html"],
+      elsewhere(),
+    );
+    expect(code, stderr).toBe(0);
+    expect(stdout).toMatch(/^<!doctype html>/i);
+  });
+
+  test.skipIf(!hasTools("kubectl"))("it runs as a kubectl plugin", async () => {
+    const { code, stdout, stderr } = await run(
+      toolPath("kubectl"),
+      ["ingress-doctor", "routes", "--demo", "-o", "json"],
+      elsewhere(),
+    );
+    expect(code, stderr).toBe(0);
+    expect(stdout).toContain('"host"');
+  });
+});
