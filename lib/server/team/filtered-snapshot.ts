@@ -34,6 +34,10 @@ export class FilteredSnapshot implements Snapshot {
     return this.unfiltered.serverVersion;
   }
 
+  get overlaid(): Snapshot["overlaid"] {
+    return this.unfiltered.overlaid;
+  }
+
   get coverage(): Coverage {
     const from = this.unfiltered.coverage;
     if (this.narrowed?.from !== from) this.narrowed = { from, to: narrow(from, this.rights) };
