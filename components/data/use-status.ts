@@ -32,10 +32,10 @@ export function useStatus(base: string): SourceStatus {
     const refresh = refresher(client, base);
     followNotices(
       `${base}/events`,
-      (status) => {
+      async (status) => {
         if (!status) return void client.invalidateQueries({ queryKey: ["status", base] });
         // A slower reply to the poll would put an older status back.
-        void client.cancelQueries({ queryKey: ["status", base] }, { revert: false });
+        await client.cancelQueries({ queryKey: ["status", base] });
         client.setQueryData(["status", base], status);
         void refresh();
       },

@@ -56,6 +56,8 @@ export function Panel({ title, onClose, back, actions, footer, children }: Panel
       aria-label={title}
       className="flex w-full shrink-0 flex-col bg-surface lg:w-[54%] lg:max-w-3xl lg:border-l"
     >
+      {/* The page's own heading is hidden with the list. */}
+      <h1 className="sr-only lg:hidden">{title}</h1>
       <div className="flex min-h-11 shrink-0 items-center gap-1 border-b px-2">
         {back && (
           <Button

@@ -19,7 +19,7 @@ export function Badge({ tone, children }: { tone?: Tone; children: ReactNode }):
         (tone ?? "neutral") === "neutral" && "ring-1 ring-line ring-inset",
       )}
     >
-      {tone && <ToneIcon tone={tone} className="size-3" />}
+      {tone && <ToneIcon tone={tone} className="size-3.5" />}
       {children}
     </span>
   );

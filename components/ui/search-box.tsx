@@ -9,7 +9,7 @@ interface Props {
 
 export function SearchBox({ label, value, onChange }: Props): ReactNode {
   return (
-    <div className="relative max-w-md min-w-40 flex-1">
+    <div className="relative max-w-lg min-w-40 flex-1">
       <Search
         aria-hidden
         className="pointer-events-none absolute top-2 left-2.5 size-4 text-muted"

@@ -18,19 +18,23 @@ export function OutcomeBadge({ trace: { outcome, status } }: { trace: Trace }): 
 }
 
 /** A trace in one line: the outcome, and where the request ends up. */
-export function Answer({ trace }: { trace: Trace }): ReactNode {
+export function Answer({ trace, hideService }: { trace: Trace; hideService?: boolean }): ReactNode {
   const { outcome, service, upstream, location } = trace;
   return (
     <span className="inline-flex min-w-0 flex-wrap items-center gap-x-2">
       <OutcomeBadge trace={trace} />
       {outcome === "proxy" && upstream && <span className="code font-semibold">{upstream}</span>}
       {location && <span className="code">{location}</span>}
-      {service && !location && (
-        <span className="code text-muted">
-          <span className="font-sans">at </span>
-          {service}
-        </span>
-      )}
+      {service && !location && !hideService && <AtService service={service} />}
+    </span>
+  );
+}
+
+export function AtService({ service }: { service: string }): ReactNode {
+  return (
+    <span className="code text-muted">
+      <span className="font-sans">at </span>
+      {service}
     </span>
   );
 }

@@ -52,16 +52,13 @@ export function FixKind({ safe }: { safe: boolean }): ReactNode {
 
 export function FindingDetail({ view, renderFix }: Props): ReactNode {
   const { finding, check, evidence, traces, ownership } = view;
+  const { moreRelated = 0 } = finding;
   return (
     <div className="space-y-5">
       <div className="space-y-2">
         <FindingHeading finding={finding} />
         <p className="wrap-anywhere whitespace-pre-line">{finding.detail}</p>
-        {finding.silenced && (
-          <Notice tone="neutral" title="Silenced">
-            {finding.silenced}
-          </Notice>
-        )}
+        {finding.silenced && <Notice tone="neutral">Silenced by {finding.silenced}.</Notice>}
       </div>
 
       <Section title={finding.fixes.length > 0 ? "Fixes" : "What to do"}>
@@ -114,7 +111,7 @@ export function FindingDetail({ view, renderFix }: Props): ReactNode {
       )}
 
       {finding.related.length > 0 && (
-        <Section title={`Related objects (${finding.related.length})`}>
+        <Section title={`Related objects (${finding.related.length + moreRelated})`}>
           <ShowMore items={finding.related} first={6}>
             {(shown) => (
               <ul className="space-y-1">
@@ -126,6 +123,12 @@ export function FindingDetail({ view, renderFix }: Props): ReactNode {
               </ul>
             )}
           </ShowMore>
+          {moreRelated > 0 && (
+            <p className="text-xs text-muted">
+              Only the first {finding.related.length} can be listed here.{" "}
+              <code className="code">ingress-doctor check -o json</code> gives all.
+            </p>
+          )}
         </Section>
       )}
 

@@ -6,12 +6,12 @@ import { useContext, type MouseEvent, type ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { SeverityBadge } from "@/components/ui/severity";
 import { useSteadyRows } from "@/components/ui/use-steady-rows";
-import type { PublicFinding } from "@/lib/diagnosis/types";
+import type { BriefFinding } from "@/lib/server/views/brief-finding";
 import { count } from "@/lib/shared/text";
 import { LinksContext, ObjectName } from "./links";
 
 interface Props {
-  findings: readonly PublicFinding[];
+  findings: readonly BriefFinding[];
   selected?: string | null;
   /** Opens a finding in place. Without it, rows are links to the finding's page. */
   onSelect?: (id: string) => void;
@@ -25,7 +25,7 @@ export function FindingList({ findings, selected, onSelect }: Props): ReactNode 
       {rows.map(({ key: id, item, gone, events }) => {
         const address = href({ finding: id }) ?? (onSelect && `#${id}`);
         const className = clsx(
-          "grid grid-cols-[auto_minmax(0,1fr)_auto] items-start gap-x-2.5 gap-y-1 border-l-2 py-2 pr-3 pl-2.5 -outline-offset-2 @4xl:grid-cols-[4.75rem_minmax(0,1fr)_19rem_4.5rem]",
+          "grid grid-cols-[auto_minmax(0,1fr)_auto] items-start gap-x-2.5 gap-y-1 border-l-2 py-2 pr-3 pl-2.5 -outline-offset-2 @4xl:grid-cols-[5rem_minmax(0,1fr)_19rem_4.5rem] @4xl:gap-x-3",
           id === selected ? "border-accent bg-accent-soft" : "border-transparent",
           address && id !== selected && "hover:bg-hover",
         );
@@ -57,8 +57,9 @@ export function FindingList({ findings, selected, onSelect }: Props): ReactNode 
   );
 }
 
-function FindingSummary({ finding, gone }: { finding: PublicFinding; gone: boolean }): ReactNode {
-  const { severity, summary, object, related, fixes, silenced } = finding;
+function FindingSummary({ finding, gone }: { finding: BriefFinding; gone: boolean }): ReactNode {
+  const { severity, summary, object, fixes, silenced } = finding;
+  const related = finding.related.length + (finding.moreRelated ?? 0);
   const safe = fixes.some((fix) => fix.safe);
   return (
     <>
@@ -83,9 +84,9 @@ function FindingSummary({ finding, gone }: { finding: PublicFinding; gone: boole
         <span className="truncate">
           <ObjectName object={object} />
         </span>
-        {related.length > 0 && (
-          <span className="shrink-0 text-xs" title={count(related.length, "related object")}>
-            +{related.length}
+        {related > 0 && (
+          <span className="shrink-0 text-xs" title={count(related, "related object")}>
+            +{related.toLocaleString("en")}
             <span className="sr-only"> related</span>
           </span>
         )}

@@ -26,8 +26,9 @@ export function Mappings({ mappings, compact }: Props): ReactNode {
   return (
     <ul aria-label="Mappings">
       {mappings.map(({ kind, trace, result, note }) => {
-        // A near miss is meant not to match, so its 404 is no alarm.
-        const expected = kind === "near-miss" && trace.outcome === "not-found";
+        // A near miss is meant not to match, so going elsewhere is neither good nor bad.
+        const expected =
+          kind === "near-miss" && (trace.outcome === "not-found" || note !== undefined);
         const tone = expected ? "neutral" : OUTCOMES[trace.outcome].tone;
         return (
           <li key={`${kind} ${trace.url}`} className="flex items-baseline gap-3">

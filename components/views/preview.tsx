@@ -132,7 +132,7 @@ export function FindingLines({ findings }: { findings: readonly FindingSummary[]
         <ul className="space-y-1.5">
           {shown.map(({ id, severity, summary, object }) => (
             <li key={id} className="flex items-start gap-3">
-              <span className="flex w-19 shrink-0">
+              <span className="flex w-20 shrink-0">
                 <SeverityBadge severity={severity} />
               </span>
               <span className="min-w-0 wrap-anywhere">

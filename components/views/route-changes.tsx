@@ -4,7 +4,7 @@ import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { ShowMore } from "@/components/ui/show-more";
 import type { RouteChange } from "@/lib/routing/types";
-import { Answer, Url } from "./answer";
+import { Answer, AtService, Url } from "./answer";
 import { LinkTo } from "./links";
 
 interface Props {
@@ -20,27 +20,41 @@ export function RouteChanges({ changes, sides = ["Before", "After"] }: Props): R
     <ShowMore items={changes} first={8}>
       {(shown) => (
         <ul aria-label="Route changes" className="@container divide-y rounded-lg border">
-          {shown.map(({ url, before, after }, index) => (
-            <li
-              key={`${url} ${index}`}
-              className="grid items-center gap-x-2 gap-y-0.5 px-3 py-1.5 @xl:grid-cols-2 @4xl:grid-cols-3"
-            >
-              <LinkTo to={{ trace: url }} className="@xl:@max-4xl:col-span-2">
-                <Url url={url} />
-              </LinkTo>
-              <span className="flex">
-                <span className="sr-only">{sides[0]}: </span>
-                <Answer trace={before} />
-              </span>
-              <span className="flex gap-2">
-                <ArrowRight aria-hidden className="mt-[3px] size-3.5 shrink-0 text-muted" />
-                <span className="sr-only">{sides[1]}: </span>
-                <Answer trace={after} />
-              </span>
-            </li>
+          {shown.map((change, index) => (
+            <Change key={`${change.url} ${index}`} change={change} sides={sides} />
           ))}
         </ul>
       )}
     </ShowMore>
+  );
+}
+
+function Change({
+  change: { url, before, after },
+  sides,
+}: {
+  change: RouteChange;
+  sides: [string, string];
+}): ReactNode {
+  // Said once when it stays the same, so that what differs stands out.
+  const sameService = before.service === after.service ? before.service : undefined;
+  return (
+    <li className="grid items-start gap-x-2 gap-y-0.5 px-3 py-1.5 @md:grid-cols-2 @4xl:grid-cols-3">
+      <span className="flex flex-wrap items-baseline gap-x-2 @md:@max-4xl:col-span-2">
+        <LinkTo to={{ trace: url }}>
+          <Url url={url} />
+        </LinkTo>
+        {sameService && <AtService service={sameService} />}
+      </span>
+      <span className="flex">
+        <span className="sr-only">{sides[0]}: </span>
+        <Answer trace={before} hideService={Boolean(sameService)} />
+      </span>
+      <span className="flex gap-2">
+        <ArrowRight aria-hidden className="mt-[3px] size-3.5 shrink-0 text-muted" />
+        <span className="sr-only">{sides[1]}: </span>
+        <Answer trace={after} hideService={Boolean(sameService)} />
+      </span>
+    </li>
   );
 }

@@ -27,7 +27,7 @@ export function TraceResult({ trace, findings = [], curl }: Props): ReactNode {
     <Card title={<Url url={url} />} action={<Answer trace={trace} />}>
       <div className="space-y-5 p-4">
         <Hops steps={steps} />
-        {trace.upstream !== undefined && <Rewrite trace={trace} />}
+        <Rewrite trace={trace} />
         {findings.length > 0 && (
           <Section title="Findings along this path">
             <div className="overflow-hidden rounded-lg border">
@@ -91,13 +91,20 @@ function Rewrite({
 }: {
   trace: Trace;
 }): ReactNode {
+  if (upstream === undefined && captures.length === 0) return null;
   return (
     <div className="flex flex-wrap items-center gap-x-5 gap-y-2 rounded-lg border px-4 py-3">
       <Labelled label="The client asks for">{pathOf(url)}</Labelled>
-      <ArrowRight aria-hidden className="size-4 text-muted" />
-      <Labelled label={outcome === "proxy" ? "The backend receives" : "The backend would receive"}>
-        {upstream}
-      </Labelled>
+      {upstream !== undefined && (
+        <>
+          <ArrowRight aria-hidden className="size-4 text-muted" />
+          <Labelled
+            label={outcome === "proxy" ? "The backend receives" : "The backend would receive"}
+          >
+            {upstream}
+          </Labelled>
+        </>
+      )}
       {captures.length > 0 && (
         <ul aria-label="Captures" className="ml-auto flex flex-wrap items-center gap-2">
           <li className="text-xs text-muted">Captured</li>

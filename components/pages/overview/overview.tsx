@@ -1,6 +1,6 @@
 "use client";
 
-import { BellOff, CircleCheck, CircleDashed, SearchX, Sparkles } from "lucide-react";
+import { BellOff, CircleCheck, CircleDashed, SearchX, Wrench } from "lucide-react";
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useCluster, useListState, useView } from "@/components/data/hooks";
@@ -10,14 +10,13 @@ import { Anchor, useHref } from "@/components/shell/links";
 import { Split } from "@/components/shell/split";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Empty, Loading } from "@/components/ui/empty";
+import { Empty } from "@/components/ui/empty";
 import { Page } from "@/components/ui/page";
 import { SearchBox } from "@/components/ui/search-box";
 import { Pager } from "@/components/ui/table";
 import { FindingList } from "@/components/views/finding-list";
 import { NotCheckedList } from "@/components/views/not-checked";
 import { SEVERITIES } from "@/lib/checks/types";
-import type { FindingList as Findings } from "@/lib/diagnosis/types";
 import { ALL_SAFE } from "@/lib/repair/types";
 import type { OverviewView } from "@/lib/server/views/overview";
 import { count } from "@/lib/shared/text";
@@ -46,24 +45,23 @@ export function Overview(): ReactNode {
   const [{ severity, silenced }, setFilters] = useQueryStates(FILTERS);
   const [selection, select] = useQueryStates(SELECTION, { history: "push" });
   const params = { ...list.params, severity, silenced };
-  const findings = useView<Findings & { total: number }>("/findings", params, {
-    keepPrevious: true,
-  });
-  const summary = useView<OverviewView>("/views/overview", { namespace }).data;
+  const query = useView<OverviewView>("/views/overview", params, { keepPrevious: true });
+  const summary = query.data;
   const isOpen = selection.finding || selection.fix || selection.repair;
 
   const fixAll = summary && summary.safeFixes > 0 && (
     <Button
       tone={isOpen ? "plain" : "primary"}
-      icon={Sparkles}
+      icon={Wrench}
       onClick={() => select({ ...NOTHING, fix: ALL_SAFE })}
     >
       Fix all safe ({summary.safeFixes})
     </Button>
   );
+  const place = namespace ? `the namespace ${namespace}` : `the context ${name}`;
   const description = summary
-    ? `${count(summary.ingresses, "Ingress", "Ingresses")}${summary.unseen ? " visible" : ""} in ${namespace ? `the namespace ${namespace}` : `the context ${name}`}`
-    : "Counting Ingresses";
+    ? `${count(summary.ingresses, "Ingress", "Ingresses")}${summary.unseen ? " visible" : ""} in ${place}`
+    : `Checking ${place}`;
 
   return (
     <Split panel={isOpen && <Details />}>
@@ -77,7 +75,7 @@ export function Overview(): ReactNode {
           </>
         }
       >
-        <Loaded query={findings}>
+        <Loaded query={query}>
           {(page) => (
             <>
               <Health
@@ -112,7 +110,7 @@ export function Overview(): ReactNode {
                     action={<Button onClick={() => setFilters(null)}>Clear the filters</Button>}
                   />
                 ) : (
-                  <NoFindings page={page} summary={summary} />
+                  <NoFindings page={page} />
                 )}
                 <Pager {...list.pager} total={page.total} />
               </Card>
@@ -161,7 +159,7 @@ function Details(): ReactNode {
 }
 
 /** Green only when every check ran on current data. */
-function NoFindings({ page, summary }: { page: Findings; summary?: OverviewView }): ReactNode {
+function NoFindings({ page }: { page: OverviewView }): ReactNode {
   const { status } = useCluster();
   const href = useHref();
   const action = (
@@ -175,8 +173,8 @@ function NoFindings({ page, summary }: { page: Findings; summary?: OverviewView 
         The cluster may have changed since.
       </Empty>
     );
-  if (!summary) return <Loading />;
-  if (page.notChecked.length > 0 || summary.unseen)
+
+  if (page.notChecked.length > 0 || page.unseen)
     return (
       <Empty icon={CircleDashed} title="No findings in what could be checked" action={action}>
         Some objects could not be read, so there may be faults that are not shown.

@@ -68,19 +68,22 @@ function lineOf({ state: { doc } }: EditorView, number: number): Line {
 
 interface Props {
   ref: Ref<EditorHandle>;
+  initialText: string;
   /** Undefined while they are out of date: the last ones then move with the text. */
   notes?: readonly LineNote[];
   onChange: (text: string) => void;
 }
 
-export function Editor({ ref, notes, onChange }: Props): ReactNode {
+export function Editor({ ref, initialText, notes, onChange }: Props): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);
+  const firstText = useRef(initialText);
 
   useEffect(() => {
     const editor = new EditorView({
       parent: parent.current ?? undefined,
+      doc: firstText.current,
       extensions: [
         LOOK,
         lintGutter(),

@@ -18,12 +18,18 @@ import { exampleManifest } from "./example";
 import { readFiles } from "./read-files";
 import { Verdict } from "./verdict";
 
+/** Outlives a visit to another page. Never in the address or in storage: manifests may hold Secrets. */
+const draft = { text: "" };
+
+function keep(text: string): string {
+  return (draft.text = text);
+}
+
 export function Validate(): ReactNode {
   const { name, base, namespace } = useCluster();
   const editor = useRef<EditorHandle>(null);
   const picker = useRef<HTMLInputElement>(null);
-  // The text stays out of the address and of storage, because manifests may hold Secrets.
-  const [text, setText] = useState("");
+  const [text, setText] = useState(() => draft.text);
   const [fileProblem, setFileProblem] = useState<string>();
   const manifests = useDebounced(text, 300);
   const query = useQuery<Validation, ApiError>({
@@ -84,7 +90,12 @@ export function Validate(): ReactNode {
                 target.value = "";
               }}
             />
-            <Editor ref={editor} notes={notes} onChange={setText} />
+            <Editor
+              ref={editor}
+              initialText={text}
+              notes={notes}
+              onChange={(next) => setText(keep(next))}
+            />
           </Card>
           <Card
             title="Result"

@@ -1,7 +1,6 @@
 import { CHECKS } from "@/lib/checks";
 import type { CheckInfo } from "@/lib/checks/types";
 import { listFindings } from "@/lib/diagnosis/select";
-import type { PublicFinding } from "@/lib/diagnosis/types";
 import { ownershipOf } from "@/lib/owners/managers";
 import type { Ownership } from "@/lib/owners/types";
 import { parseRequest } from "@/lib/routing/request";
@@ -9,10 +8,11 @@ import { trace } from "@/lib/routing/trace";
 import type { Trace } from "@/lib/routing/types";
 import { isUserError } from "@/lib/shared/errors";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { briefFinding, type BriefFinding } from "./brief-finding";
 import { evidenceView, type EvidenceView } from "./evidence";
 
 export interface FindingView {
-  finding: PublicFinding;
+  finding: BriefFinding;
   check?: CheckInfo;
   evidence: EvidenceView[];
   /** How its example URLs are answered now. */
@@ -21,6 +21,7 @@ export interface FindingView {
 }
 
 const MOST_SHOWN = 8;
+const MOST_RELATED = 200;
 
 export function checkInfo({
   id,
@@ -45,7 +46,7 @@ export function findingView(
   const check = CHECKS.find((candidate) => candidate.id === finding.check);
   const object = objectAt(snapshot, finding.object);
   return {
-    finding,
+    finding: briefFinding(finding, MOST_RELATED),
     check: check && checkInfo(check),
     evidence: finding.evidence.slice(0, MOST_SHOWN).map((item) => evidenceView(snapshot, item)),
     traces: finding.urls.slice(0, MOST_SHOWN).flatMap((url) => traceIfValid(snapshot, url)),

@@ -1,6 +1,4 @@
 import type { Finding, Severity } from "@/lib/checks/types";
-import { publicFinding } from "@/lib/diagnosis/select";
-import type { PublicFinding } from "@/lib/diagnosis/types";
 import { headServiceName } from "@/lib/owners/kuberay";
 import { ownershipOf } from "@/lib/owners/managers";
 import type { Ownership } from "@/lib/owners/types";
@@ -12,6 +10,7 @@ import { warningsAbout } from "@/lib/snapshot/events";
 import type { ObjectOf } from "@/lib/snapshot/objects";
 import { nameOf, namespaceOf, refOf, type ObjectRef } from "@/lib/snapshot/refs";
 import { listAll, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
+import { briefFinding, type BriefFinding } from "./brief-finding";
 import { shownYaml } from "./evidence";
 import { factsOf, ingressesOfRay, type ListedKind, type Value } from "./facts";
 import { countSeverities, findingLookup, isShared, worstFirst } from "./health";
@@ -38,7 +37,7 @@ export interface ObjectsView {
 
 export interface ObjectDetail {
   facts: ShownFacts;
-  findings: PublicFinding[];
+  findings: BriefFinding[];
   routes: RouteRow[];
   totalRoutes: number;
   ownership: Ownership;
@@ -102,7 +101,7 @@ export function objectView(
     facts: shownFacts(snapshot, object, MOST_IN_DETAIL),
     findings: findingsOf(refOf(object))
       .slice(0, MOST_IN_DETAIL)
-      .map((finding) => publicFinding(finding)),
+      .map((finding) => briefFinding(finding)),
     routes: routes.slice(0, MOST_IN_DETAIL).map((route) => routeRow(snapshot, route)),
     totalRoutes: routes.length,
     ownership: ownershipOf(snapshot, object),

@@ -1,11 +1,15 @@
 import { listFindings } from "@/lib/diagnosis/select";
+import { findingPage, type FindingPage } from "@/lib/server/reads";
+import type { View } from "@/lib/server/view";
 import { unique } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import { namespaceOf } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { briefFinding, type BriefFinding } from "./brief-finding";
 import { LISTED_KINDS } from "./facts";
 
-export interface OverviewView {
+export interface OverviewView extends FindingPage {
+  findings: BriefFinding[];
   ingresses: number;
   /** Why there may be more Ingresses. */
   unseen?: string;
@@ -13,14 +17,15 @@ export interface OverviewView {
   safeFixes: number;
 }
 
-export function overviewView(
-  snapshot: Snapshot,
-  namespace: string | undefined,
-  ignore: readonly string[],
-): OverviewView {
+export function overviewView(view: View, query: Parameters<typeof findingPage>[1]): OverviewView {
+  const { snapshot, options } = view;
+  const { namespace } = query;
+  const page = findingPage(view, query);
   const { items, unseen } = listAll(snapshot, "Ingress", namespace);
-  const { findings } = listFindings(snapshot, { namespace, ignore });
+  const { findings } = listFindings(snapshot, { namespace, ignore: options.ignore });
   return {
+    ...page,
+    findings: page.findings.map((finding) => briefFinding(finding)),
     ingresses: items.length,
     unseen,
     safeFixes: findings.filter(({ fixes }) => fixes.some(({ safe }) => safe)).length,

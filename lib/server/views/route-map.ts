@@ -1,6 +1,4 @@
 import { SEVERITIES, type Finding, type Severity } from "@/lib/checks/types";
-import { publicFinding } from "@/lib/diagnosis/select";
-import type { PublicFinding } from "@/lib/diagnosis/types";
 import { exampleUrls } from "@/lib/routing/examples";
 import { listRoutes } from "@/lib/routing/table";
 import type { Backend, Route, Rule } from "@/lib/routing/types";
@@ -8,6 +6,7 @@ import { pageOf } from "@/lib/server/paging";
 import { groupBy, unique, uniqueBy } from "@/lib/shared/collections";
 import { qualifiedName, refKey, sameRef, type ObjectRef } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { briefFinding, type BriefFinding } from "./brief-finding";
 import { endpointsOf, type Value } from "./facts";
 import { findingLookup, isShared, worstFirst, type FindingsOf } from "./health";
 import type { ListQuery } from "./queries";
@@ -33,7 +32,7 @@ export interface MapHost {
 export interface RouteMapView {
   hosts: MapHost[];
   /** Faults of the controllers behind these routes: shown once, not on every path. */
-  shared: PublicFinding[];
+  shared: BriefFinding[];
   /** Hosts, or the paths of the one host that was asked for. */
   total: number;
   unseen?: string;
@@ -77,7 +76,7 @@ export function routeMapView(
   };
 }
 
-function sharedFaults(hosts: MapHost[], findingsOf: FindingsOf): PublicFinding[] {
+function sharedFaults(hosts: MapHost[], findingsOf: FindingsOf): BriefFinding[] {
   const findings = hosts
     .flatMap(({ paths }) => paths)
     .flatMap(({ rule }) =>
@@ -85,7 +84,7 @@ function sharedFaults(hosts: MapHost[], findingsOf: FindingsOf): PublicFinding[]
         (finding) => finding.severity !== "info" && isShared(finding, rule.source),
       ),
     );
-  return unique(findings).map((finding) => publicFinding(finding));
+  return unique(findings).map((finding) => briefFinding(finding));
 }
 
 function drawRules(

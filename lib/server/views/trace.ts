@@ -1,6 +1,4 @@
 import type { Finding } from "@/lib/checks/types";
-import { publicFinding } from "@/lib/diagnosis/select";
-import type { PublicFinding } from "@/lib/diagnosis/types";
 import { curlCommand, parseHeaders, parseRequest } from "@/lib/routing/request";
 import { trace } from "@/lib/routing/trace";
 import type { Trace } from "@/lib/routing/types";
@@ -8,11 +6,12 @@ import { unique } from "@/lib/shared/collections";
 import { sameRef } from "@/lib/snapshot/refs";
 import { addressesOf } from "@/lib/snapshot/services";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { briefFinding, type BriefFinding } from "./brief-finding";
 import { findingLookup, isShared, type FindingsOf } from "./health";
 
 export interface TraceView {
   trace: Trace;
-  findings: PublicFinding[];
+  findings: BriefFinding[];
   curl: string;
 }
 
@@ -33,7 +32,7 @@ export function traceView(
   );
   return {
     trace: answer,
-    findings: findings.slice(0, MOST_FINDINGS).map((finding) => publicFinding(finding)),
+    findings: findings.slice(0, MOST_FINDINGS).map((finding) => briefFinding(finding)),
     curl: curlCommand(request, source?.kind === "Ingress" ? addressesOf(source)[0] : undefined),
   };
 }
