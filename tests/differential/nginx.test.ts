@@ -17,7 +17,7 @@ describe.skipIf(!hasTools("nginx", "openssl"))("the ingress-nginx model against 
   it("agrees on generated Ingresses and URLs", async () => {
     const tally = await compare(rig, 1, 3_000);
     expect(tally.disagreements).toEqual([]);
-    expect(unknownShare(tally)).toBeLessThan(0.02);
+    expect(unknownShare(tally)).toBeLessThan(0.01);
     for (const outcome of ["proxy", "redirect", "not-found", "unavailable", "error"] as const)
       expect(tally.outcomes[outcome]).toBeGreaterThan(20);
   });

@@ -97,6 +97,7 @@ function ownAnnotations(random: Random, index: number, isSingle: boolean): Recor
     "router.entrypoints": [12, "web", "websecure", "web,websecure", "nowhere", "nowhere, web"],
     "router.tls": [8, "true", "true", "false", "True", "yes", ""],
     "router.tls.certresolver": [6, "acme"],
+    "router.tls.options": [3, "default"],
     "router.rulesyntax": [6, "v2", "v3"],
     "router.Observability.Metrics": [3, "false", "no"],
     "router.middleware": [1, "one-strip@kubernetescrd"],

@@ -9,6 +9,15 @@ const own = (name: string) => `traefik.ingress.kubernetes.io/${name}`;
 
 /** Each of these once set the model against the real program. */
 const FORMER_DISAGREEMENTS: Record<string, TraefikScenario> = {
+  "a rewritten path that starts like a URL loses that part": {
+    flags: { "--providers.kubernetesingressnginx": "true" },
+    ingresses: [
+      oneRuleIngress("nginx", "a.test", "/(.*)", {
+        "nginx.ingress.kubernetes.io/rewrite-target": "$1",
+      }),
+    ],
+    probes: ["a:b/c?d", "a:/b", "a:", "1:b"].map((path) => ({ url: `http://a.test/${path}` })),
+  },
   "a redirect reads a path with no leading slash as part of the host": {
     flags: {},
     ingresses: [
@@ -74,7 +83,7 @@ describe.skipIf(!hasCluster() || !hasTools("traefik"))(
     it("agrees on generated Ingresses and URLs", async () => {
       const tally = await compare(rig, 1, 1_200);
       expect(tally.disagreements).toEqual([]);
-      expect(unknownShare(tally)).toBeLessThan(0.02);
+      expect(unknownShare(tally)).toBeLessThan(0.01);
       for (const outcome of ["proxy", "redirect", "not-found", "error"] as const)
         expect(tally.outcomes[outcome]).toBeGreaterThan(10);
     });
@@ -94,6 +103,18 @@ describe.skipIf(!hasCluster() || !hasTools("traefik"))(
       expect(new Set(probes.map(modelOf(objects)).map(({ outcome }) => outcome))).toEqual(
         new Set(["unknown"]),
       );
+    });
+
+    it("gives no answer for a host that a misnamed TLS option closes", async () => {
+      const ingresses = [
+        oneRuleIngress("traefik", "a.test", "/", { [own("router.tls.options")]: "strict" }),
+      ];
+      const probe = { url: "https://a.test/" };
+      await expect(rig.replay({ flags: {}, ingresses, probes: [probe] })).rejects.toThrow(
+        /before secure TLS/,
+      );
+      const { objects } = await rig.replay({ flags: {}, ingresses, probes: [] });
+      expect(modelOf(objects)(probe).outcome).toBe("unknown");
     });
 
     it.each(Object.entries(FORMER_DISAGREEMENTS))("agrees that %s", async (_, scenario) => {

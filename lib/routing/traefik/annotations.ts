@@ -1,6 +1,7 @@
 import { entryOf, perObject } from "@/lib/shared/collections";
 import type { Ingress, Service } from "@/lib/snapshot/objects";
 import { parseBool } from "../flags";
+import type { Release } from "./versions";
 
 export const ANNOTATION_PREFIX = "traefik.ingress.kubernetes.io/";
 
@@ -95,6 +96,14 @@ export const annotationsOf = perObject((object: Ingress | Service): Annotations 
 
 export function optionOf(object: Ingress | Service, name: string): string | undefined {
   return annotationsOf(object).options.get(name)?.value;
+}
+
+/** A name that we do not know may be valid in a release that we do not know. */
+export function certainProblemOf(
+  object: Ingress | Service,
+  { isNewer }: Release,
+): AnnotationProblem | undefined {
+  return annotationsOf(object).problems.find(({ expected }) => expected || !isNewer);
 }
 
 export function describeProblem({ key, expected }: AnnotationProblem): string {

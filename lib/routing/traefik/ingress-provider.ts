@@ -2,7 +2,14 @@ import type { Ingress } from "@/lib/snapshot/objects";
 import { namespaceOf } from "@/lib/snapshot/refs";
 import { defaultRuleOf, rulesOf } from "../rules";
 import type { Rule } from "../types";
-import { annotationsOf, describeProblem, isTlsRouter, optionOf, parseList } from "./annotations";
+import {
+  annotationsOf,
+  certainProblemOf,
+  describeProblem,
+  isTlsRouter,
+  optionOf,
+  parseList,
+} from "./annotations";
 import { groupCount, patternProblem, quoteMeta } from "./go-regexp";
 import {
   ANY_PATH,
@@ -15,6 +22,7 @@ import {
   type Router,
 } from "./routers";
 import type { TraefikSettings } from "./settings";
+import { CHECKED_VERSION } from "./versions";
 
 interface Syntax {
   v2: boolean;
@@ -22,8 +30,8 @@ interface Syntax {
 }
 
 /** Why the Ingress provider skips an Ingress that it claims. */
-export function whySkipped(ingress: Ingress, settings: TraefikSettings): string | undefined {
-  const [problem] = annotationsOf(ingress).problems;
+function whySkipped(ingress: Ingress, settings: TraefikSettings): string | undefined {
+  const problem = certainProblemOf(ingress, settings.release);
   if (problem) return describeProblem(problem);
   return isCrossProviderForbidden(ingress, settings)
     ? `it names a Middleware or TLS option, and namespace ${namespaceOf(ingress)} is not in crossProviderNamespaces`
@@ -44,20 +52,30 @@ export function ingressRouters(
   settings: TraefikSettings,
 ): Router[] {
   const entryPoints = parseList(optionOf(ingress, "router.entrypoints"));
-  const tlsOptions = optionOf(ingress, "router.tls.options");
+  const tlsOptions = (isTlsRouter(ingress) && optionOf(ingress, "router.tls.options")) || "default";
+  const skipped = whySkipped(ingress, settings);
+  const breaksTls = !skipped && tlsOptions !== "default" && !tlsOptions.includes("@");
+  const [problem] = annotationsOf(ingress).problems;
   const shared = {
+    doubt:
+      problem &&
+      `${problem.key} is unknown to Traefik ${CHECKED_VERSION}, and this release is newer`,
     caveat:
-      tlsOptions &&
-      `TLSOption ${tlsOptions} was not checked. If it is missing, Traefik drops this router.`,
+      tlsOptions === "default"
+        ? undefined
+        : `TLSOption ${tlsOptions} was not checked. If it is missing, Traefik drops this router.`,
+    breaksTls,
     provider: "kubernetes" as const,
     entryPoints: entryPoints.length > 0 ? entryPoints : undefined,
     tls: isTlsRouter(ingress),
     middlewares: parseList(optionOf(ingress, "router.middlewares")),
     actions: [],
   };
-  const skipped = whySkipped(ingress, settings);
+  const badOptions = breaksTls
+    ? `TLS option ${tlsOptions} is not written as <namespace>-<name>@kubernetescrd`
+    : undefined;
   const whyDropped = (rule: Rule): string | undefined =>
-    skipped ?? (rule.backend ? undefined : "its backend is not a Service");
+    skipped ?? badOptions ?? (rule.backend ? undefined : "its backend is not a Service");
 
   const fallback = defaultRuleOf(ingress);
   if (fallback && host === "" && !ingress.spec?.rules?.length) {

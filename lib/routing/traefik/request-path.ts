@@ -55,6 +55,9 @@ export function routingPath({ url }: Passage, release: Release): string {
 /** The request line that the backend receives. */
 export function forwardedUri({ uri, url }: Passage): string {
   const [path, query] = splitUri(uri);
-  const sent = (path.startsWith("/") && parsePath(path, query)) || url;
+  // Go parses the line again, and takes the start of a path such as a:b for a scheme.
+  const scheme = /^[a-z][a-z\d+.-]*:(?:\/\/[^/]*|[^/].*)?/is.exec(path)?.[0] ?? "";
+  const sent =
+    ((scheme || path.startsWith("/")) && parsePath(path.slice(scheme.length), query)) || url;
   return requestUri({ ...sent, query: sent.query?.replaceAll(";", "&") });
 }

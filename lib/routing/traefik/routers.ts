@@ -49,6 +49,8 @@ export interface Router {
   auxiliary?: boolean;
   /** Has no Service behind its redirect. */
   redirectsOnly?: boolean;
+  /** Names a TLS option that cannot exist, which can also close its host to TLS. */
+  breaksTls?: boolean;
   caveat?: string;
   /** Why Traefik does not load it. */
   dropped?: string;

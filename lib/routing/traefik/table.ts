@@ -16,6 +16,7 @@ export interface HostTable {
   routers: Router[];
   byLead: Map<string, Router[]>;
   leadLengths: number[];
+  tlsBrokenBy?: Rule;
 }
 
 export function isServedByIngressProvider(
@@ -41,7 +42,13 @@ export const tableOf = defineControllerQuery(
       ...nginxRouters(snapshot, traefik, host),
     ];
     const byLead = groupBy(routers, ({ path }) => leadOf(path));
-    return { routers, byLead, leadLengths: unique([...byLead.keys()].map(({ length }) => length)) };
+    const tlsBrokenBy = host ? routers.find(({ breaksTls }) => breaksTls)?.rule : undefined;
+    return {
+      routers,
+      byLead,
+      tlsBrokenBy,
+      leadLengths: unique([...byLead.keys()].map(({ length }) => length)),
+    };
   },
 );
 

@@ -127,6 +127,14 @@ function route(
 ): Answer {
   const { settings } = traefik;
   const tables = tablesFor(snapshot, traefik, visit.request.host);
+  const broken =
+    visit.passage.scheme === "https" && tables.find(({ tlsBrokenBy }) => tlsBrokenBy)?.tlsBrokenBy;
+  if (broken) {
+    return unknownAnswer(
+      "rule",
+      `The rule ${describeRule(broken)} names a TLS option that cannot exist. Unless another router of this host names a different one, Traefik closes the connection.`,
+    );
+  }
   const near = [...redirectRouters(visit), ...routersNear(tables, visit.path)].filter(({ path }) =>
     matchesPath(path, visit.path),
   );

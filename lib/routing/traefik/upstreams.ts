@@ -5,7 +5,7 @@ import { present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { backendStateOf, findPort, type BackendState } from "../backends";
 import { parseBool } from "../flags";
 import type { Backend } from "../types";
-import { annotationsOf, describeProblem, optionOf, parseList } from "./annotations";
+import { certainProblemOf, describeProblem, optionOf, parseList } from "./annotations";
 import { isOn, textOf } from "./nginx-annotations";
 import type { TraefikSettings } from "./settings";
 
@@ -49,7 +49,7 @@ function withEndpoints(
 
 export function ingressUpstream(
   snapshot: Snapshot,
-  { ingress: provider }: TraefikSettings,
+  { ingress: provider, release }: TraefikSettings,
   backend: Backend,
 ): Upstream {
   const base = backendStateOf(snapshot, backend);
@@ -68,7 +68,7 @@ export function ingressUpstream(
   if (type === "ExternalName" && !provider?.allowExternalNameServices)
     return refused("is an ExternalName, and allowExternalNameServices is off");
   if (!findPort(service, backend.port)) return refused(`has no port ${backend.port}`);
-  const [problem] = annotationsOf(service).problems;
+  const problem = certainProblemOf(service, release);
   if (problem) return refused(`cannot be read: ${describeProblem(problem)}`);
 
   const middlewares = parseList(optionOf(service, "service.middlewares"));

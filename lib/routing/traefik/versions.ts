@@ -18,6 +18,8 @@ export interface Release {
   /** These answer 400 when their result holds `//`, `.` or `..`. */
   refusesUncleanAfter: { strip: boolean; replace: boolean; rewrite: boolean };
   middlewareGroups: string[];
+  /** It may know annotations that we do not. */
+  isNewer: boolean;
 }
 
 export function releaseOf(known?: string): Release {
@@ -38,6 +40,7 @@ export function releaseOf(known?: string): Release {
       replace: hasChange(version, ["3.6.23", "3.7.7"]),
       rewrite: atLeast(version, "3.7.8"),
     },
+    isNewer: atLeast(version, "3.8.0"),
     middlewareGroups: [
       ...(atLeast(version, "2.10.0") ? ["traefik.io"] : []),
       ...(known && atLeast(version, "3.0.0") ? [] : ["traefik.containo.us"]),
