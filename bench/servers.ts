@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import https from "node:https";
+import path from "node:path";
+import { text } from "node:stream/consumers";
+import type { FindingList } from "@/lib/diagnosis/types";
+import type { RawObject } from "@/lib/snapshot/objects";
+import type { SourceStatus } from "@/lib/sources/types";
+import { startCli } from "@/tests/support/cli";
+import type { Cluster } from "@/tests/support/cluster";
+import { eventually, freePort, type Running } from "@/tests/support/process";
+
+const TOKEN = "benchmark-launch-token";
+
+export type FindingPage = FindingList & SourceStatus & { total: number };
+
+export interface Dashboard {
+  program: Running;
+  link: string;
+  /** Under the cluster's own routes. A body makes it a POST. */
+  fetch(route: string, body?: object, signal?: AbortSignal): Promise<Response>;
+  json<T>(route: string, body?: object): Promise<T>;
+}
+
+export async function startDashboard(
+  cluster: string,
+  flags: string[],
+  env = {},
+): Promise<Dashboard> {
+  const port = await freePort();
+  const origin = `http://127.0.0.1:${port}`;
+  const program = startCli(["serve", "--no-open", "--port", String(port), ...flags], {
+    env: { INGRESS_DOCTOR_TOKEN: TOKEN, ...env },
+  });
+  const dashboard: Dashboard = {
+    program,
+    link: `${origin}/?token=${TOKEN}`,
+    async fetch(route, body, signal) {
+      const response = await fetch(`${origin}/api/clusters/${cluster}${route}`, {
+        method: body ? "POST" : "GET",
+        body: body && JSON.stringify(body),
+        headers: { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" },
+        signal,
+      });
+      if (!response.ok) throw new Error(`${route}: ${response.status} ${await response.text()}`);
+      return response;
+    },
+    json: async (route, body) => (await dashboard.fetch(route, body)).json(),
+  };
+  await program.waitFor(/Open http/);
+  await eventually(
+    async () => (await dashboard.json<FindingPage>("/findings")).connection === "live",
+  );
+  return dashboard;
+}
+
+export interface Webhook {
+  program: Running;
+  /** Returns the warnings. */
+  review(before: RawObject, after: RawObject): Promise<string[]>;
+}
+
+export async function startWebhook(cluster: Cluster): Promise<Webhook> {
+  const port = await freePort();
+  // The API server's own certificate is good for 127.0.0.1.
+  const tls = [
+    "--tls-cert",
+    cluster.caFile,
+    "--tls-key",
+    path.join(cluster.dir, "certs/apiserver.key"),
+  ];
+  const program = startCli([
+    "webhook",
+    "--host",
+    "127.0.0.1",
+    "--port",
+    String(port),
+    ...tls,
+    "--kubeconfig",
+    cluster.kubeconfig,
+  ]);
+  const agent = new https.Agent({ keepAlive: true, ca: readFileSync(cluster.caFile) });
+
+  async function send(route: string, body?: object): Promise<string> {
+    const options = {
+      agent,
+      method: body ? "POST" : "GET",
+      headers: { "content-type": "application/json" },
+    };
+    const request = https.request(`https://127.0.0.1:${port}${route}`, options);
+    const [response] = await once(request.end(body && JSON.stringify(body)), "response");
+    const reply = await text(response);
+    assert.equal(response.statusCode, 200, reply);
+    return reply;
+  }
+
+  await eventually(() => send("/healthz").then(() => true));
+  return {
+    program,
+    async review(oldObject, object) {
+      const { name, namespace } = object.metadata as { name: string; namespace: string };
+      const kind = { group: "networking.k8s.io", version: "v1", kind: "Ingress" };
+      const request = { uid: name, kind, name, namespace, operation: "UPDATE", object, oldObject };
+      const reply = await send("/admit", {
+        apiVersion: "admission.k8s.io/v1",
+        kind: "AdmissionReview",
+        request,
+      });
+      return JSON.parse(reply).response.warnings ?? [];
+    },
+  };
+}
