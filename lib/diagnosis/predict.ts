@@ -1,6 +1,6 @@
 import { refKey } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
-import { predictAddresses } from "./predictions/addresses";
+import { predictAddresses, predictAllocation } from "./predictions/addresses";
 import { predictEndpoints } from "./predictions/endpoints";
 import { predictHelmChart } from "./predictions/helm-chart";
 import { predictOperator } from "./predictions/operators";
@@ -11,6 +11,7 @@ const PREDICTORS: Predictor[] = [
   predictOperator,
   predictHelmChart,
   predictEndpoints,
+  predictAllocation,
   predictAddresses,
 ];
 

@@ -1,9 +1,13 @@
 import { uniqueBy } from "@/lib/shared/collections";
 import type { Finding, Fix } from "@/lib/checks/types";
+import { exposureOf } from "@/lib/checks/ingress-facts";
+import { exampleUrl } from "@/lib/routing/examples";
+import { parseRequest } from "@/lib/routing/request";
+import { trace } from "@/lib/routing/trace";
 import { allRulesOf, hostsOf, ingressesOnHost, ingressesUsing } from "@/lib/routing/rules";
 import { updateFor } from "@/lib/snapshot/changes";
-import type { KubeObject } from "@/lib/snapshot/objects";
-import { keyOf, namespaceOf } from "@/lib/snapshot/refs";
+import type { Ingress, KubeObject } from "@/lib/snapshot/objects";
+import { isStored, keyOf, namespaceOf } from "@/lib/snapshot/refs";
 import { defineQuery, present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { predict } from "./predict";
 import { checkSubject, type SubjectResult } from "./run-checks";
@@ -44,6 +48,8 @@ function doubtAbout(snapshot: Snapshot, finding: Finding, fix: Fix): string | un
     object ? [object, ...neighboursOf(after, object)] : [],
   );
   for (const object of uniqueBy(touched, keyOf)) {
+    const exposure = object.kind === "Ingress" && exposureOf(after, object);
+    if (exposure && startsAnswering(snapshot, after, object)) return exposure;
     const before = new Set(checkSubject(snapshot, object).faults.map((seen) => seen.finding.id));
     const added = checkSubject(after, object).faults.find(
       ({ finding: other }) => other.id === finding.id || (!before.has(other.id) && !other.awaited),
@@ -51,6 +57,16 @@ function doubtAbout(snapshot: Snapshot, finding: Finding, fix: Fix): string | un
     if (added) return `It leaves this to look at: ${added.finding.summary}`;
   }
   return undefined;
+}
+
+function startsAnswering(before: Snapshot, after: Snapshot, ingress: Ingress): boolean {
+  return allRulesOf(ingress).some((rule) => {
+    const request = parseRequest(exampleUrl(after, rule));
+    const [was, is] = [before, after].map(
+      (snapshot) => trace(snapshot, request, { brief: true }).outcome,
+    );
+    return !isStored(ingress) || (is === "proxy" && was !== "proxy");
+  });
 }
 
 function neighboursOf(snapshot: Snapshot, object: KubeObject): readonly KubeObject[] {

@@ -6,6 +6,8 @@ export interface KnownController {
   name: string;
   /** Matches `spec.controller`. */
   controller: RegExp;
+  /** Matches the image of its workload. Missing for one that may run outside the cluster. */
+  image?: RegExp;
   /** The annotations that it reads. */
   prefixes: string[];
   /** Values of the class annotation that it takes with no IngressClass. */
@@ -24,6 +26,7 @@ export const KNOWN_CONTROLLERS: KnownController[] = [
   {
     name: "AWS Load Balancer Controller",
     controller: /^(ingress\.k8s\.aws|eks\.amazonaws\.com)\/alb$/,
+    image: /aws-(load-balancer|alb-ingress)-controller/,
     prefixes: ["alb.ingress.kubernetes.io/"],
     annotationNames: ["alb"],
     classless: "as-default",
@@ -46,6 +49,7 @@ export const KNOWN_CONTROLLERS: KnownController[] = [
   },
   {
     name: "F5 NGINX Ingress Controller",
+    image: /nginx/,
     controller: /^nginx\.org\/ingress-controller$/,
     prefixes: ["nginx.org/", "nginx.com/"],
     classless: "never",
@@ -61,6 +65,7 @@ export const KNOWN_CONTROLLERS: KnownController[] = [
   },
   {
     name: "HAProxy Ingress",
+    image: /haproxy/,
     controller: /^haproxy-ingress\.github\.io\/controller/,
     prefixes: ["haproxy-ingress.github.io/", "ingress.kubernetes.io/"],
     annotationNames: ["haproxy"],
@@ -69,6 +74,7 @@ export const KNOWN_CONTROLLERS: KnownController[] = [
   },
   {
     name: "Kong",
+    image: /kong/,
     controller: /^ingress-controllers\.konghq\.com\/kong$/,
     prefixes: ["konghq.com/"],
     annotationNames: ["kong"],
@@ -78,6 +84,7 @@ export const KNOWN_CONTROLLERS: KnownController[] = [
   },
   {
     name: "Contour",
+    image: /contour/,
     controller: /^projectcontour\.io\//,
     prefixes: ["projectcontour.io/", "ingress.kubernetes.io/"],
     annotationNames: ["contour"],
@@ -86,6 +93,7 @@ export const KNOWN_CONTROLLERS: KnownController[] = [
   },
   {
     name: "Cilium",
+    image: /cilium/,
     controller: /^cilium\.io\/ingress-controller$/,
     prefixes: ["ingress.cilium.io/"],
     annotationNames: ["cilium"],
@@ -109,6 +117,7 @@ export const KNOWN_CONTROLLERS: KnownController[] = [
   },
   {
     name: "Tailscale",
+    image: /tailscale/,
     controller: /^tailscale\.com\/ts-ingress$/,
     prefixes: ["tailscale.com/"],
     classless: "never",
@@ -116,6 +125,7 @@ export const KNOWN_CONTROLLERS: KnownController[] = [
   },
   {
     name: "Cloudflare Tunnel",
+    image: /cloudflare/,
     controller: /^strrl\.dev\/cloudflare-tunnel-ingress-controller$/,
     prefixes: ["cloudflare-tunnel-ingress-controller.strrl.dev/"],
     annotationNames: ["cloudflare-tunnel"],

@@ -27,6 +27,26 @@ export function closest(word: string, candidates: readonly string[]): string[] {
   return scored.filter(({ edits }) => edits === best).map(({ other }) => other);
 }
 
+/**
+ * A slip in one long word of a name. Names that differ in a short part or a digit, such as
+ * `orders-eu` and `orders-us`, are siblings.
+ */
+export function isEvidentTypo(written: string, meant: string): boolean {
+  const others = meant.split("-");
+  const [pair, ...more] = written
+    .split("-")
+    .map((part, index) => [part, others[index] ?? ""] as const)
+    .filter(([a, b]) => a !== b);
+  if (!pair || more.length > 0 || written.split("-").length !== others.length) return false;
+  const [a, b] = pair;
+  const swapped = distance(a, b) === 2 && [...a].sort().join() === [...b].sort().join();
+  return (
+    Math.max(a.length, b.length) >= 5 &&
+    a.replace(/\D/g, "") === b.replace(/\D/g, "") &&
+    (distance(a, b) === 1 || swapped)
+  );
+}
+
 export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

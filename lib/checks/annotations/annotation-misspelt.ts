@@ -4,7 +4,7 @@ import { ANNOTATIONS, REMOVED_ANNOTATIONS } from "@/lib/routing/nginx/annotation
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { ingressUrls, nginxKey, nginxViewOf } from "../ingress-facts";
-import { causesBehind, renameFix } from "./rename";
+import { causesBehind, nginxNameFor, renameFix } from "./rename";
 
 const NAMES = [...ANNOTATIONS.keys()];
 const MOST_SUGGESTIONS = 3;
@@ -15,7 +15,7 @@ function likelyNames(name: string): string[] {
     .replace(/([a-z])([A-Z])/g, "$1-$2")
     .replace(/[_.]/g, "-")
     .toLowerCase();
-  if (ANNOTATIONS.has(dashed)) return [dashed];
+  if (ANNOTATIONS.has(nginxNameFor(dashed))) return [nginxNameFor(dashed)];
   const typos = closest(dashed, NAMES);
   if (typos.length > 0) return typos;
   const words = dashed.split("-");

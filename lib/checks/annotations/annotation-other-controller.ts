@@ -14,7 +14,7 @@ import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { claimsFor, ingressUrls, nginxKey, nginxViewOf, setAnnotation } from "../ingress-facts";
-import { renameFix } from "./rename";
+import { nginxNameFor, renameFix } from "./rename";
 
 const TRAEFIK_PREFIX = "traefik.ingress.kubernetes.io/";
 
@@ -29,8 +29,10 @@ const OWNERS: [prefix: string, name: string][] = [
   ),
 ];
 
-/** F5's names for settings that ingress-nginx has under another. */
-const F5_NAMES: Record<string, string> = { "client-max-body-size": "proxy-body-size" };
+const OLD_PREFIX: [prefix: string, name: string] = [
+  "ingress.kubernetes.io/",
+  "an older controller",
+];
 
 function prefixesReadBy(
   snapshot: Snapshot,
@@ -57,7 +59,7 @@ export const annotationOtherController = defineCheck({
   severity: "warning",
   title: "Annotation is meant for another controller",
   description:
-    "The Ingress has annotations of a controller that does not serve it, such as ingress-nginx's under Traefik or F5's under ingress-nginx. It is advice when the Ingress also has its own controller's annotations and the strangers guard nothing, as charts often ship both. cert-manager's solver Ingresses are left alone.",
+    "The Ingress has annotations of a controller that does not serve it, such as ingress-nginx's under Traefik or F5's under ingress-nginx. It is advice when the Ingress also has its own controller's annotations and the strangers guard nothing, as charts often ship both, and for nginx's size and time limits under Traefik. cert-manager's solver Ingresses are left alone.",
   remedy: "Use the serving controller's equivalent.",
   subjects: ["Ingress"],
   *run({ snapshot, object: ingress }) {
@@ -72,7 +74,7 @@ export const annotationOtherController = defineCheck({
     if (others.length === 0) return;
 
     const view = nginxViewOf(snapshot, ingress);
-    for (const [prefix, owner] of OWNERS) {
+    for (const [prefix, owner] of controllers.every(isTraefik) ? [...OWNERS, OLD_PREFIX] : OWNERS) {
       const strangers = others.filter((key) => key.startsWith(prefix));
       const [first] = strangers;
       if (!first) continue;
@@ -81,6 +83,10 @@ export const annotationOtherController = defineCheck({
       const isOperatorDefault =
         ingress.metadata.ownerReferences?.some(({ kind }) => kind === "ArgoCD") &&
         names.every((name) => /^(force-ssl-redirect|backend-protocol)$/.test(name));
+      // Charts ship these for nginx, whose limits on bodies and time Traefik does not have.
+      const isMootTuning =
+        controllers.every(isTraefik) &&
+        names.every((each) => /^(proxy-(?!ssl|redirect|cookie)|client-|ssl-redirect$)/.test(each));
       const hasOwn = keys.some(
         (key) =>
           own.some((candidate) => key.startsWith(candidate)) &&
@@ -88,7 +94,7 @@ export const annotationOtherController = defineCheck({
       );
 
       const name = strangers.length === 1 ? names[0] : undefined;
-      const equivalent = name && (Object.hasOwn(F5_NAMES, name) ? F5_NAMES[name] : name);
+      const equivalent = name && nginxNameFor(name);
       const portable =
         view &&
         equivalent &&
@@ -102,7 +108,9 @@ export const annotationOtherController = defineCheck({
       yield fault({
         key: prefix,
         severity:
-          isOperatorDefault || (hasOwn && !guards && !names.includes("rewrite-target"))
+          isOperatorDefault ||
+          isMootTuning ||
+          (hasOwn && !guards && !names.includes("rewrite-target"))
             ? "info"
             : "warning",
         at: annotationPath(first),

@@ -2,7 +2,7 @@ import { ANNOTATIONS } from "@/lib/routing/nginx/annotation-table";
 import { prefixedAnnotations } from "@/lib/routing/nginx/load";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
-import { defineCheck, fault } from "../define";
+import { defineCheck, fault, notChecked } from "../define";
 import { ingressUrls, nginxKey, nginxViewOf } from "../ingress-facts";
 
 export const annotationRefused = defineCheck({
@@ -31,6 +31,15 @@ export const annotationRefused = defineCheck({
         : undefined;
     const key = fatal?.annotation ?? (snippetsOff ? nginxKey(view, snippet) : undefined);
     if (!key) return;
+    const configMap =
+      settings.configMap &&
+      snapshot.get("ConfigMap", settings.configMap.namespace, settings.configMap.name);
+    if (!view.controller.workload || configMap?.state === "unseen") {
+      return yield notChecked(
+        `Whether the controller allows ${key}`,
+        "its default settings refuse it, and we could not read its own.",
+      );
+    }
 
     const effect = fatal
       ? `The controller ignores the whole Ingress: ${fatal.reason}.`

@@ -1,5 +1,6 @@
 import { app, ingress, manifest, nginx } from "@/lib/sources/sample/builders";
 import { nginxController, traefikController } from "@/lib/sources/sample/controllers";
+import { rayCluster } from "@/lib/sources/sample/operators";
 import { testCheck } from "@/tests/support/checks";
 
 const site = (annotations, controller = {}, rule = {}) => [
@@ -105,6 +106,14 @@ testCheck("annotation-other-controller", {
       says: /^warning: .*not in force/,
       fixes: [],
     },
+    "Traefik 1's authentication": {
+      objects: onTraefik({ "ingress.kubernetes.io/auth-type": "basic" }),
+      says: /^warning: .*not in force/,
+    },
+    "a chart's limits under Traefik": {
+      objects: onTraefik(nginx({ "proxy-body-size": "0" })),
+      says: /^info/,
+    },
     "F5's name for a setting": {
       objects: site({ "nginx.org/client-max-body-size": "8m" }),
       says: /F5/,
@@ -148,6 +157,19 @@ testCheck("annotation-invalid-value", {
       objects: site(variable),
       says: /^error: .*ignores the whole Ingress/,
     },
+    "one that keeps a Ray dashboard closed": {
+      objects: [
+        nginxController(),
+        rayCluster("ml/a", { annotations: {}, generated: null }),
+        ingress("ml/a", {
+          service: "a-head-svc",
+          port: 8265,
+          annotations: nginx({ "client-body-buffer-size": "1MB" }),
+        }),
+      ],
+      says: /^error/,
+      safe: false,
+    },
     "a bad range": {
       objects: site(nginx({ "whitelist-source-range": "192.0.2.0/33" })),
       says: /^error: .*503/,
@@ -164,6 +186,7 @@ testCheck("annotation-refused", {
     }),
     "1.8": site(snippet, { version: "1.8.4" }),
   },
+  notChecked: { "a hidden ConfigMap": { objects: site(snippet), hide: ["ConfigMap"] } },
   faulty: {
     "snippets allowed but too risky": {
       objects: site(snippet, { config: { "allow-snippet-annotations": "true" } }),

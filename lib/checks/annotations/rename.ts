@@ -9,6 +9,11 @@ import { exposureOf, setAnnotation } from "../ingress-facts";
 const CHANGES_ROUTING =
   /auth|source-range|redirect|rewrite|use-regex|app-root|alias|passthrough|snippet|limit-|modsecurity|cors|protocol|canary(-weight)?$|vhost|default-backend|http-errors|mirror/;
 
+/** The annotation for a setting that nginx itself, and F5's controller, call something else. */
+export function nginxNameFor(name: string): string {
+  return name === "client-max-body-size" ? "proxy-body-size" : name;
+}
+
 export function effectOfEnabling(
   snapshot: Snapshot,
   ingress: Ingress,

@@ -106,7 +106,7 @@ export const backendNetworkPolicy = defineCheck({
         key: `${service.metadata.name}:${rule.backend.port}`,
         at: rule.field,
         summary: `A NetworkPolicy blocks the controller from Service ${nameOf(service)}.`,
-        detail: `${listOf(isolating.map(({ metadata }) => metadata.name))} isolate its pods, and no rule admits port ${number} from namespace ${namespaceOf(source)}, pods ${describeLabels(templateLabels(source))}. A podSelector alone means the policy's own namespace. Where policies are enforced, requests time out with 504.`,
+        detail: `${listOf(isolating.map(({ metadata }) => metadata.name))} isolate its pods, and no rule admits port ${number} from namespace ${namespaceOf(source)}, pods ${describeLabels(templateLabels(source))}. A podSelector alone means the policy's own namespace. Where policies are enforced, requests time out with 504, unless a policy of the network plugin itself admits them.`,
         evidence: isolating.map((policy) => ({
           object: refOf(policy),
           field: ["spec", "ingress"],

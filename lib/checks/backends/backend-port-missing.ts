@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
 import { editIngress } from "@/lib/owners/edits";
 import { findPort } from "@/lib/routing/backends";
+import type { ServicePort } from "@/lib/snapshot/objects";
 import { nameOf, refOf } from "@/lib/snapshot/refs";
 import { describePort, isTcp, portsOf, targetPortOf } from "@/lib/snapshot/services";
 import { present } from "@/lib/snapshot/snapshot";
@@ -9,6 +10,15 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { backendRulesOf, claimsFor, exposureOf, urlsOf } from "../ingress-facts";
 import { backendField } from "./backend-service-missing";
+import { SIDE_PORT } from "./pod-ports";
+
+function looksLikeWeb({ name, port, appProtocol }: ServicePort): boolean {
+  if (SIDE_PORT.test(name ?? "")) return false;
+  return (
+    /^(http|web)/.test(name ?? appProtocol ?? "") ||
+    (name === undefined && [80, 3000, 8000, 8080].includes(port))
+  );
+}
 
 export const backendPortMissing = defineCheck({
   id: "backend-port-missing",
@@ -61,9 +71,7 @@ export const backendPortMissing = defineCheck({
             safe: true,
             consequence:
               exposureOf(snapshot, ingress) ??
-              (choices.length === 1 &&
-              !isRayHead &&
-              !/metric|admin|debug|health/.test(choice.name ?? "")
+              (choices.length === 1 && !isRayHead && (meant.length > 0 || looksLikeWeb(choice))
                 ? undefined
                 : `Port ${describePort(choice)} becomes reachable at these URLs.`),
           })),

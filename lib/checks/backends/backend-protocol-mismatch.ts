@@ -1,13 +1,13 @@
 import { editIngress } from "@/lib/owners/edits";
 import { findPort } from "@/lib/routing/backends";
 import { isTraefik } from "@/lib/routing/controllers";
-import type { Service, ServicePort } from "@/lib/snapshot/objects";
-import { annotationPath, nameOf, refOf } from "@/lib/snapshot/refs";
-import { describePort, portsOf, targetPortOf } from "@/lib/snapshot/services";
-import { present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { changeFor } from "@/lib/snapshot/changes";
+import type { Ingress, Service, ServicePort } from "@/lib/snapshot/objects";
+import { annotationPath, nameOf, refOf } from "@/lib/snapshot/refs";
+import { describePort, portsOf } from "@/lib/snapshot/services";
+import { present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
-import { defineCheck, fault } from "../define";
+import { defineCheck, fault, type Fault } from "../define";
 import {
   backendRulesOf,
   claimsFor,
@@ -16,126 +16,141 @@ import {
   setAnnotation,
   urlsOf,
   type BackendRule,
+  type NginxView,
 } from "../ingress-facts";
-
-type Protocol = "HTTPS" | "GRPC";
+import { protocolOf, type Spoken } from "./port-protocol";
 
 const TRAEFIK_SCHEME = "traefik.ingress.kubernetes.io/service.serversscheme";
+const NAMES = { HTTP: "plain HTTP", HTTPS: "HTTPS", GRPC: "gRPC" };
 
-/** A port's own name is weak evidence, since 443 often forwards to a plain port. */
-function protocolOf(service: Service, port: ServicePort): Protocol | undefined {
-  const target = targetPortOf(port);
-  const declared = port.appProtocol?.toLowerCase();
-  if (
-    declared === "http" ||
-    portsOf(service).some(
-      (other) =>
-        other !== port && targetPortOf(other) === target && /^http($|-)/.test(other.name ?? ""),
-    )
-  )
-    return undefined;
-  if (declared === "grpc" || (!declared && /^grpc(?!-?(web|gateway))/.test(port.name ?? "")))
-    return "GRPC";
-  const tlsTarget = /^(8?443|9443|https)$/.test(String(target));
-  return declared === "https" ||
-    (tlsTarget &&
-      (/^https/.test(port.name ?? "") || (port.port === 443 && !/^http/.test(port.name ?? ""))))
-    ? "HTTPS"
-    : undefined;
+interface Target extends Spoken {
+  rule: BackendRule;
+  service: Service;
+  port: ServicePort;
 }
 
-function speakingOf(
-  snapshot: Snapshot,
-  rule: BackendRule,
-): { rule: BackendRule; service?: Service; port?: ServicePort; protocol?: Protocol } {
+function targetOf(snapshot: Snapshot, rule: BackendRule): Target | undefined {
   const service = present(snapshot.get("Service", rule.backend.namespace, rule.backend.name));
   const port = service && findPort(service, rule.backend.port, true);
-  return { rule, service, port, protocol: service && port && protocolOf(service, port) };
+  const spoken = service && port && protocolOf(snapshot, service, port);
+  return spoken && { rule, service, port, ...spoken };
+}
+
+function mismatch(
+  snapshot: Snapshot,
+  ingress: Ingress,
+  sent: Spoken["protocol"],
+  { rule, service, port, protocol }: Target,
+  rest: Pick<Fault, "at" | "detail" | "fixes">,
+): Fault {
+  return fault({
+    summary: `Ingress ${nameOf(ingress)} sends ${NAMES[sent]} to the ${NAMES[protocol]} port ${describePort(port)} of Service ${service.metadata.name}.`,
+    evidence: [
+      { object: refOf(service), field: ["spec", "ports", portsOf(service).indexOf(port)] },
+    ],
+    urls: urlsOf(snapshot, [rule]),
+    symptomOf: [CAUSE.protocol(ingress.metadata)],
+    ...rest,
+  });
+}
+
+function doubtAbout({ protocol, certain }: Target): string | undefined {
+  if (protocol === "GRPC") return "This assumes that the gRPC server does not use TLS.";
+  return certain && protocol === "HTTPS"
+    ? undefined
+    : `The port only looks like ${NAMES[protocol]}. If the URL works today, this breaks it.`;
+}
+
+function onNginx(
+  snapshot: Snapshot,
+  ingress: Ingress,
+  view: NginxView,
+  targets: (Target | undefined)[],
+): Fault | undefined {
+  const { values } = view.loaded;
+  const sent = (values.get("backend-protocol") ?? "HTTP").toUpperCase();
+  if (
+    (sent !== "HTTP" && sent !== "HTTPS") ||
+    (view.controller.settings.allowsPassthrough && values.has("ssl-passthrough"))
+  )
+    return undefined;
+  const wrong = targets.find(
+    (target) => target && (target.protocol === "HTTP") !== (sent === "HTTP"),
+  );
+  if (!wrong) return undefined;
+
+  const key = nginxKey(view, "backend-protocol");
+  const whole = targets.every((target) => target?.protocol === wrong.protocol);
+  const plan = whole
+    ? editIngress(snapshot, ingress, [setAnnotation(key, wrong.protocol)])
+    : undefined;
+  return mismatch(snapshot, ingress, sent, wrong, {
+    at: annotationPath(key),
+    detail: `The backend answers 400, or the controller 502. backend-protocol is not ${wrong.protocol}${whole ? "" : ", and it covers every path of an Ingress, so this path needs an Ingress of its own"}.`,
+    fixes: [
+      {
+        slug: "set-protocol",
+        title: `Set backend-protocol to ${wrong.protocol}`,
+        plan,
+        safe: true,
+        consequence: doubtAbout(wrong),
+      },
+    ],
+  });
+}
+
+function onTraefik(
+  snapshot: Snapshot,
+  ingress: Ingress,
+  targets: (Target | undefined)[],
+): Fault | undefined {
+  const wrong = targets.find((target) => target && target.protocol !== "HTTP");
+  const isSet = Object.keys({
+    ...ingress.metadata.annotations,
+    ...wrong?.service.metadata.annotations,
+  }).some((key) => /(backend-protocol|serversscheme)$/.test(key));
+  if (!wrong || isSet || wrong.port.port === 443 || wrong.port.name?.startsWith("https"))
+    return undefined;
+
+  const scheme = wrong.protocol === "GRPC" ? "h2c" : "https";
+  const plan =
+    portsOf(wrong.service).length === 1
+      ? { changes: changeFor(wrong.service, [setAnnotation(TRAEFIK_SCHEME, scheme)]) }
+      : undefined;
+  const consequence =
+    doubtAbout(wrong) ??
+    "Traefik verifies the backend's certificate unless a ServersTransport says otherwise.";
+  return mismatch(snapshot, ingress, "HTTP", wrong, {
+    at: wrong.rule.field,
+    detail: `Traefik uses HTTP/1.1 for it, unless the Service has ${TRAEFIK_SCHEME}: ${scheme}.`,
+    fixes: [
+      {
+        slug: "set-scheme",
+        title: `Set the Service's serversscheme to ${scheme}`,
+        plan,
+        consequence,
+      },
+    ],
+  });
 }
 
 export const backendProtocolMismatch = defineCheck({
   id: "backend-protocol-mismatch",
   family: "Backends",
   severity: "warning",
-  title: "Plain HTTP sent to an HTTPS or gRPC port",
+  title: "Wrong protocol for the backend's port",
   description:
-    "The Service's `appProtocol`, or its port's name and target together, say HTTPS or gRPC, and the controller would send HTTP/1.1. Port 443 in front of a plain port is fine, and Traefik uses TLS by itself for port 443 or a name that starts with `https`.",
+    "The port's `appProtocol`, its container's name for it, or its name and number together say HTTPS or gRPC, and the controller would send plain HTTP; or the reverse. Port 443 in front of a plain port is fine, and Traefik uses TLS by itself for port 443 or a name that starts with `https`.",
   remedy:
     "Set `backend-protocol` for ingress-nginx, or `service.serversscheme` on the Service for Traefik.",
   subjects: ["Ingress"],
   *run({ snapshot, object: ingress }) {
-    const all = backendRulesOf(snapshot, ingress).map((rule) => speakingOf(snapshot, rule));
-    const { service, port, protocol } = all.find((backend) => backend.protocol) ?? {};
-    if (!service || !port || !protocol) return;
-
+    const targets = backendRulesOf(snapshot, ingress).map((rule) => targetOf(snapshot, rule));
     const view = nginxViewOf(snapshot, ingress);
-    const affected = all.filter((backend) => backend.protocol === protocol);
-    const base = {
-      summary: `Ingress ${nameOf(ingress)} sends plain HTTP to the ${protocol === "GRPC" ? "gRPC" : "HTTPS"} port ${describePort(port)} of Service ${service.metadata.name}.`,
-      evidence: [
-        { object: refOf(service), field: ["spec", "ports", portsOf(service).indexOf(port)] },
-      ],
-      urls: urlsOf(
-        snapshot,
-        affected.map(({ rule }) => rule),
-      ),
-      symptomOf: [CAUSE.protocol(ingress.metadata)],
-    };
-    const gRpcDoubt =
-      protocol === "GRPC" ? "This assumes that the gRPC server does not use TLS." : undefined;
-    if (view) {
-      const { values } = view.loaded;
-      if (
-        !/^(HTTP|)$/i.test(values.get("backend-protocol") ?? "") ||
-        (view.controller.settings.allowsPassthrough && values.has("ssl-passthrough"))
-      )
-        return;
-      const key = nginxKey(view, "backend-protocol");
-      const whole = affected.length === all.length;
-      yield fault({
-        ...base,
-        at: annotationPath(key),
-        detail: `The backend answers 400, or the controller 502. backend-protocol is not ${protocol}${whole ? "" : ", and it covers every path of an Ingress, so this path needs an Ingress of its own"}.`,
-        fixes: whole
-          ? [
-              {
-                slug: "set-protocol",
-                title: `Set backend-protocol to ${protocol}`,
-                plan: editIngress(snapshot, ingress, [setAnnotation(key, protocol)]),
-                safe: true,
-                consequence: gRpcDoubt,
-              },
-            ]
-          : [],
-      });
-      return;
-    }
-
-    const usesTls = port.port === 443 || port.name?.startsWith("https");
-    const nativeTraefik =
-      claimsFor(snapshot, ingress).controllers.some(isTraefik) &&
-      !Object.keys(ingress.metadata.annotations ?? {}).some((key) =>
-        key.endsWith("/backend-protocol"),
-      );
-    if (!nativeTraefik || usesTls || service.metadata.annotations?.[TRAEFIK_SCHEME]) return;
-    const scheme = protocol === "GRPC" ? "h2c" : "https";
-    const consequence =
-      gRpcDoubt ??
-      "Traefik verifies the backend's certificate unless a ServersTransport says otherwise.";
-    yield fault({
-      ...base,
-      detail: `Traefik uses HTTP/1.1 for it, unless the Service has ${TRAEFIK_SCHEME}: ${scheme}.`,
-      fixes:
-        portsOf(service).length === 1
-          ? [
-              {
-                slug: "set-scheme",
-                title: `Set the Service's serversscheme to ${scheme}`,
-                plan: { changes: changeFor(service, [setAnnotation(TRAEFIK_SCHEME, scheme)]) },
-                consequence,
-              },
-            ]
-          : [],
-    });
+    const found = view
+      ? onNginx(snapshot, ingress, view, targets)
+      : claimsFor(snapshot, ingress).controllers.some(isTraefik) &&
+        onTraefik(snapshot, ingress, targets);
+    if (found) yield found;
   },
 });

@@ -1,7 +1,8 @@
 import { groupBy, only } from "@/lib/shared/collections";
-import { closest, listOf } from "@/lib/shared/text";
+import { closest, isEvidentTypo, listOf } from "@/lib/shared/text";
 import { editIngress } from "@/lib/owners/edits";
 import { findPort } from "@/lib/routing/backends";
+import { ingressesUsing } from "@/lib/routing/rules";
 import type { Backend } from "@/lib/routing/types";
 import type { Service } from "@/lib/snapshot/objects";
 import { nameOf, namespaceOf, refOf, type FieldPath } from "@/lib/snapshot/refs";
@@ -70,13 +71,11 @@ export const backendServiceMissing = defineCheck({
         elsewhere.length > 0 &&
           `A Service of that name is in another namespace (${listOf(elsewhere.map(namespaceOf))}), but an Ingress can only use Services in its own: move the Ingress there.`,
       ];
-      // cart-v2 is not a typo of cart-v1, and cart-admin is not what cart meant.
+      // A Service that has a route of its own is more likely a sibling than the one that was meant.
       const stem = (text: string): string => text.replace(/-(svc|service)$/, "");
       const obvious = (other: string): boolean =>
-        stem(other) === stem(name) ||
-        (closest(name, [other]).length > 0 &&
-          name.length > 5 &&
-          name.replace(/\D/g, "") === other.replace(/\D/g, ""));
+        (stem(other) === stem(name) || isEvidentTypo(name, other)) &&
+        ingressesUsing(snapshot, namespaceOf(ingress), other).items.length === 0;
       yield fault({
         key: name,
         at: backendField(first, "name"),

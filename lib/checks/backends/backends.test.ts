@@ -51,6 +51,11 @@ testCheck("backend-service-missing", {
       says: /has cart-admin/,
       safe: false,
     },
+    "a sibling in another region": {
+      objects: [controller, app("shop/orders-us"), cart({ service: "orders-eu" })],
+      says: /orders-us/,
+      safe: false,
+    },
     "another version": {
       objects: [controller, app("shop/basket-v2"), cart({ service: "basket-v1" })],
       says: /basket-v2/,
@@ -84,6 +89,11 @@ testCheck("backend-port-missing", {
       objects: onTraefik({}, { port: 8080 }),
       says: /is a targetPort/,
       safe: true,
+    },
+    "a database's port": {
+      objects: site({ service: { ports: [{ name: "postgres", port: 5432, targetPort: 8080 }] } }),
+      says: /5432/,
+      safe: false,
     },
     "a choice of ports": {
       objects: site(
@@ -133,6 +143,10 @@ testCheck("backend-protocol-mismatch", {
       listening({ name: "https", port: 443, targetPort: 8080 }),
       { port: 443 },
     ),
+    "a container that calls it http": site(
+      { ...tls, container: { ports: [{ name: "http", containerPort: 8443 }] } },
+      { port: 443 },
+    ),
     "the right protocol": site(tls, {
       port: 443,
       annotations: nginx({ "backend-protocol": "https" }),
@@ -146,6 +160,21 @@ testCheck("backend-protocol-mismatch", {
       fixes: ["Set backend-protocol to HTTPS"],
     },
     gRPC: { objects: site(grpc), says: /gRPC port/, fixes: ["Set backend-protocol to GRPC"] },
+    "HTTPS by the container's name": {
+      objects: site({
+        container: { ports: [{ name: "https", containerPort: 5601 }] },
+        service: { ports: [{ name: "https", port: 80, targetPort: 5601 }] },
+      }),
+      says: /HTTPS port/,
+      safe: true,
+    },
+    "HTTPS to a plain port": {
+      objects: site(listening({ name: "http", port: 80, targetPort: 80 }), {
+        annotations: nginx({ "backend-protocol": "HTTPS" }),
+      }),
+      says: /sends HTTPS to the plain HTTP port/,
+      safe: false,
+    },
     "gRPC on Traefik": {
       objects: onTraefik(grpc),
       says: /h2c/,
@@ -205,6 +234,13 @@ testCheck("service-no-endpoints", {
   },
   faulty: {
     "crashing pods": { objects: [controller, crashing, cart()], says: /keeps crashing/ },
+    "zero replicas behind a default-backend": {
+      objects: [
+        site({ replicas: 0 }, { annotations: nginx({ "default-backend": "sleeping" }) }),
+        app("shop/sleeping"),
+      ],
+      says: /^info: .*answers in its place/,
+    },
     "zero replicas": { objects: site({ replicas: 0 }), says: /scaled to zero/ },
     "a webhook's Service": {
       objects: [down, webhook("Fail")],
@@ -233,6 +269,11 @@ testCheck("service-selector-no-pods", {
       says: /labelled app=cart/,
       safe: true,
       after: reachesApp,
+    },
+    "a sibling's pods": {
+      objects: selecting({ app: "tenant-a" }, { app: "tenant-b" }),
+      says: /tenant-b/,
+      safe: false,
     },
     "another key": {
       objects: selecting({ app: "cart" }, { "app.kubernetes.io/name": "cart" }),
@@ -289,7 +330,19 @@ testCheck("service-selector-spans-workloads", {
       objects: [site(web), worker],
       says: /^error: .*worker does not declare/,
       fixes: ["Add component=web to the selector"],
-      safe: true,
+      safe: false,
+    },
+    "a worker whose metrics use the same number": {
+      objects: [
+        site({ ...web, container: { ports: [], readinessProbe: { httpGet: { port: 8080 } } } }),
+        workload("shop/worker", {
+          podLabels: { app: "cart", component: "worker" },
+          container: { ports: [{ name: "metrics", containerPort: 8080 }] },
+        }),
+      ],
+      says: /^error/,
+      fixes: ["Add component=web to the selector"],
+      alongside: true,
     },
     "the same from workloads alone": {
       objects: without([site(web), worker], "Pod"),
@@ -307,6 +360,13 @@ testCheck("service-selector-spans-workloads", {
 
 testCheck("service-target-port", {
   healthy: {
+    "a controller's TCP service": [
+      controller,
+      service("ingress-nginx/ingress-nginx-controller", {
+        selector: { "app.kubernetes.io/name": "ingress-nginx-controller" },
+        ports: [{ name: "ssh", port: 22 }],
+      }),
+    ],
     "pods that declare nothing": site({ container: { ports: [] } }),
     "pods that declare only metrics": site({
       container: { ports: [{ name: "metrics", containerPort: 9090 }] },

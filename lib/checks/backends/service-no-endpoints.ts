@@ -65,7 +65,7 @@ export const serviceNoEndpoints = defineCheck({
     if (!trouble) return yield notChecked(what, "its EndpointSlices have not been written yet.");
 
     yield fault({
-      severity: uses.optional ? "warning" : "error",
+      severity: uses.severity,
       at: hasSelector(service) ? ["spec", "selector"] : ["spec", "ports"],
       summary: `Service ${nameOf(service)} has no ready endpoint on port ${describePort(port)}.`,
       detail: `${trouble.text} ${uses.impact}`,

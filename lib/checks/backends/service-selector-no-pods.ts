@@ -1,12 +1,12 @@
 import { entryOf, uniqueBy } from "@/lib/shared/collections";
-import { closest } from "@/lib/shared/text";
+import { closest, isEvidentTypo } from "@/lib/shared/text";
 import { editDirectly } from "@/lib/owners/edits";
 import { controllerReferenceOf } from "@/lib/owners/generated";
 import { WORKLOAD_KINDS } from "@/lib/snapshot/kinds";
 import type { Labels, Pod, Service, Workload } from "@/lib/snapshot/objects";
 import { describe, nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { describeLabels, hasLabels } from "@/lib/snapshot/selectors";
-import { countEndpoints, hasSelector } from "@/lib/snapshot/services";
+import { countEndpoints, hasSelector, servicesSelecting } from "@/lib/snapshot/services";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import { podLabelsOf, selectPods, selectWorkloads } from "@/lib/snapshot/workloads";
 import { CAUSE } from "../causes";
@@ -35,17 +35,13 @@ function mend(service: Service, target: Pod | Workload): NearMiss | undefined {
   const kept = Object.fromEntries(pairs.filter((pair) => pair !== wrong));
   const name = target.kind === "Pod" ? workloadNameOf(target).name : target.metadata.name;
   const actual = entryOf(labels, key);
-  const isTypo =
-    actual !== undefined &&
-    closest(value, [actual]).length > 0 &&
-    value.replace(/\D/g, "") === actual.replace(/\D/g, "") &&
-    value.length > 4;
+  const isTypo = actual !== undefined && isEvidentTypo(value, actual);
   const otherKey = Object.keys(labels).find(
     (candidate) => labels[candidate] === value && !(candidate in kept),
   );
   const related =
     pairs.length > 1 ||
-    isTypo ||
+    closest(value, [actual ?? ""]).length > 0 ||
     otherKey !== undefined ||
     name === service.metadata.name ||
     actual?.includes(value) ||
@@ -110,7 +106,7 @@ export const serviceSelectorNoPods = defineCheck({
     const misses = controllerReferenceOf(service) ? [] : nearMisses(snapshot, service);
     const [nearest] = misses;
     yield fault({
-      severity: uses.optional ? "warning" : "error",
+      severity: uses.severity,
       at: ["spec", "selector"],
       summary: `The selector of Service ${nameOf(service)} matches no pod.`,
       detail: `It selects ${describeLabels(selector)}. ${nearest ? `The pods of ${nearest.name} are labelled ${describeLabels(nearest.selector)}. ` : ""}${uses.impact}`,
@@ -123,7 +119,7 @@ export const serviceSelectorNoPods = defineCheck({
       })),
       related: uses.users,
       urls: urlsOf(snapshot, uses.rules),
-      fixes: misses.map(({ name, selector: mended, isTypo }) => ({
+      fixes: misses.map(({ name, target, selector: mended, isTypo }) => ({
         slug: `select-${name}`,
         title: `Select the pods of ${name}`,
         plan: editDirectly(
@@ -135,7 +131,9 @@ export const serviceSelectorNoPods = defineCheck({
         ),
         safe: true,
         consequence:
-          isTypo && misses.length === 1
+          isTypo &&
+          misses.length === 1 &&
+          servicesSelecting(snapshot, namespaceOf(service), podLabelsOf(target)).length === 0
             ? undefined
             : `The Service's traffic goes to ${name}. Check that it is the app that you meant.`,
       })),

@@ -6,9 +6,10 @@ import type { ServicePort } from "@/lib/snapshot/objects";
 import { nameOf } from "@/lib/snapshot/refs";
 import { describeLabels } from "@/lib/snapshot/selectors";
 import { hasSelector, portsOf, targetPortOf } from "@/lib/snapshot/services";
-import { containersOf, podLabelsOf, resolveTargetPort } from "@/lib/snapshot/workloads";
+import { containersOf, podLabelsOf } from "@/lib/snapshot/workloads";
 import { defineCheck, fault } from "../define";
 import { urlsOf } from "../ingress-facts";
+import { listensOn } from "./pod-ports";
 import { membersOf, type Member } from "./service-members";
 import { usesOf } from "./service-uses";
 
@@ -25,20 +26,13 @@ const CHANGING_LABEL = /hash|revision|version|generation|chart|pod-name|index|ui
 /** Comparing every pair would be quadratic, and one odd workload is enough to report. */
 const MOST_COMPARED = 20;
 
-function listensOn({ sample }: Member, port: ServicePort): boolean {
-  const target = resolveTargetPort(sample, targetPortOf(port));
-  return containersOf(sample).some(({ ports = [] }) =>
-    ports.some(({ containerPort }) => containerPort === target),
-  );
-}
-
 /** Stable and canary, or blue and green, run one program in one role. */
 function areUnrelated(a: Member, b: Member, ports: ServicePort[]): boolean {
   const program = ({ sample }: Member): string =>
     parseImage(containersOf(sample)[0]?.image).repository.split("/").at(-1) ?? "";
   const [labelsA, labelsB] = [podLabelsOf(a.sample), podLabelsOf(b.sample)];
   const otherRole = ROLE_LABELS.some((key) => labelsA[key] !== labelsB[key]);
-  const otherPorts = ports.some((port) => listensOn(a, port) !== listensOn(b, port));
+  const otherPorts = ports.some((port) => listensOn(a.sample, port) !== listensOn(b.sample, port));
   return [program(a) !== program(b), otherRole, otherPorts].filter(Boolean).length >= 2;
 }
 
@@ -56,7 +50,9 @@ export const serviceSelectorSpansWorkloads = defineCheck({
     const members = uses ? membersOf(snapshot, service).slice(0, MOST_COMPARED) : [];
     if (!uses || members.length < 2) return;
     const ports = uses.ports.length > 0 ? uses.ports : portsOf(service);
-    const listening = members.filter((member) => ports.every((port) => listensOn(member, port)));
+    const listening = members.filter((member) =>
+      ports.every((port) => listensOn(member.sample, port)),
+    );
     const anchor = listening[0] ?? members[0];
     const strangers = members.filter(
       (member) => anchor && member !== anchor && areUnrelated(anchor, member, ports),
@@ -92,17 +88,11 @@ export const serviceSelectorSpansWorkloads = defineCheck({
           );
         const key = [...ROLE_LABELS, ...Object.keys(labels).sort()].find(narrows);
         if (!key) return [];
-        const keepsAllPorts =
-          deaf.length > 0 &&
-          portsOf(service).every((port) => !strangers.some((other) => listensOn(other, port)));
         return {
           slug: `select-${kept.name}`,
           title: `Add ${key}=${labels[key]} to the selector`,
           plan: editDirectly(service, [{ path: ["spec", "selector", key], value: labels[key] }]),
-          safe: true,
-          consequence: keepsAllPorts
-            ? undefined
-            : `Only ${kept.name} gets this Service's traffic afterwards, on all its ports.`,
+          consequence: `Only ${kept.name} gets this Service's traffic afterwards, on all its ports.`,
         };
       }),
     });

@@ -1,7 +1,6 @@
 import { uniqueBy } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
 import { editDirectly } from "@/lib/owners/edits";
-import type { Container } from "@/lib/snapshot/objects";
 import { nameOf } from "@/lib/snapshot/refs";
 import {
   countEndpoints,
@@ -11,26 +10,18 @@ import {
   portsOf,
   targetPortOf,
 } from "@/lib/snapshot/services";
+import type { Container } from "@/lib/snapshot/objects";
+import { programOf } from "@/lib/snapshot/trim-containers";
 import { containersOf } from "@/lib/snapshot/workloads";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { urlsOf } from "../ingress-facts";
+import { probedPorts, SIDE_PORT } from "./pod-ports";
 import { membersOf } from "./service-members";
 import { usesOf } from "./service-uses";
 
-/** Pods often declare only these, and serve on a port that they do not list. */
-const SIDE_PORT =
-  /metric|prom|health|admin|debug|pprof|status|probe|monitor|telemetry|envoy|linkerd|jmx|management/;
-
-function probedPorts({
-  readinessProbe,
-  livenessProbe,
-}: Container): (number | string | undefined)[] {
-  return [readinessProbe, livenessProbe].flatMap((probe) => [
-    probe?.httpGet?.port,
-    probe?.tcpSocket?.port,
-    probe?.grpc?.port,
-  ]);
+function isController(container: Container): boolean {
+  return ["ingress-nginx", "traefik"].includes(programOf(container) ?? "");
 }
 
 export const serviceTargetPort = defineCheck({
@@ -59,6 +50,8 @@ export const serviceTargetPort = defineCheck({
       if (!isTcp(port) || !uses.ports.some((used) => used.port === port.port)) continue;
       if (declared.some(({ name, containerPort }) => name === target || containerPort === target))
         continue;
+      // A controller opens ports that it does not declare, for TCP services and from snippets.
+      if (!named && containers.some(isController)) continue;
       // An injected sidecar can supply a name that the template lacks, and endpoints prove it.
       if (named ? countEndpoints(snapshot, service, port).total > 0 : probed.includes(target))
         continue;
@@ -91,9 +84,9 @@ export const serviceTargetPort = defineCheck({
           // A number may work undeclared, so changing it can break what works; a bad name never works.
           safe: true,
           consequence:
-            named && choices.length === 1
+            named && choices.length === 1 && containers.length === 1
               ? undefined
-              : `All clients of port ${port.port} go to ${describePort({ name, port: containerPort })} afterwards. Check that the app listens there.`,
+              : `All clients of port ${port.port} go to ${describePort({ name, port: containerPort })} afterwards. Check that the app listens there, and that this bypasses no sidecar.`,
         })),
         explains: named ? [CAUSE.endpoints(service.metadata)] : [],
       });

@@ -1,11 +1,13 @@
 import { unique, uniqueBy } from "@/lib/shared/collections";
+import { controllerOwnerOf } from "@/lib/owners/generated";
+import { isOn } from "@/lib/routing/nginx/load";
 import { findPort } from "@/lib/routing/backends";
 import { runningControllers, workloadOf } from "@/lib/routing/controllers";
 import { entryServicesOf } from "@/lib/routing/addresses";
 import { ingressesUsing } from "@/lib/routing/rules";
 import type { Controller, Rule } from "@/lib/routing/types";
 import { WEBHOOK_KINDS } from "@/lib/snapshot/kinds";
-import type { Service, ServicePort, WebhookConfiguration } from "@/lib/snapshot/objects";
+import type { Ingress, Service, ServicePort, WebhookConfiguration } from "@/lib/snapshot/objects";
 import {
   nameOf,
   namespaceOf,
@@ -16,8 +18,9 @@ import {
 } from "@/lib/snapshot/refs";
 import { portsOf } from "@/lib/snapshot/services";
 import { defineIndex, defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
-import { templateLabels } from "@/lib/snapshot/workloads";
+import { readinessOf, templateLabels } from "@/lib/snapshot/workloads";
 import { backendRulesOf, nginxViewOf } from "../ingress-facts";
+import type { Severity } from "../types";
 
 /** Who depends on a Service. One that nothing here uses is not ours to judge. */
 export interface ServiceUses {
@@ -26,8 +29,8 @@ export interface ServiceUses {
   ports: ServicePort[];
   /** What breaks when the Service does not answer, as sentences. */
   impact: string;
-  /** Only webhooks that are skipped when down use it. */
-  optional: boolean;
+  /** How bad it is when the Service has no endpoint. */
+  severity: Severity;
 }
 
 const webhookIndexes = WEBHOOK_KINDS.map((kind) =>
@@ -48,9 +51,11 @@ function isEntryOf(snapshot: Snapshot, controller: Controller, service: Service)
     controller.publishedService?.name !== service.metadata.name
   )
     return false;
+  const workload = workloadOf(snapshot, controller);
+  // Whether a controller that is scaled to zero is missed has a check of its own.
+  if (workload && readinessOf(workload)?.wanted === 0) return false;
   if (entryServicesOf(snapshot, controller).some((entry) => nameOf(entry) === nameOf(service)))
     return true;
-  const workload = workloadOf(snapshot, controller);
   const app = workload && templateLabels(workload)["app.kubernetes.io/name"];
   return (
     service.metadata.name === workload?.metadata.name ||
@@ -58,6 +63,23 @@ function isEntryOf(snapshot: Snapshot, controller: Controller, service: Service)
       service.metadata.labels?.["app.kubernetes.io/name"] === app &&
       isExternal(service))
   );
+}
+
+/** Why an Ingress expects this Service to be empty at times, if it does. */
+function standbyReason(snapshot: Snapshot, ingress: Ingress, service: Service): string | undefined {
+  const owner = controllerOwnerOf(snapshot, service);
+  if (owner.state === "present" && owner.value.kind === "RayCluster" && owner.value.spec?.suspend)
+    return "Its RayCluster is suspended.";
+  const loaded = nginxViewOf(snapshot, ingress)?.loaded;
+  const standIn = loaded?.values.get("default-backend");
+  if (standIn && standIn !== service.metadata.name)
+    return `The default-backend ${standIn} answers in its place.`;
+  const wanted =
+    ["canary-by-header", "canary-by-cookie"].some((name) => loaded?.values.has(name)) ||
+    Number(loaded?.values.get("canary-weight")) > 0;
+  return isOn(loaded, "canary") && !wanted
+    ? "It is an idle canary, so the primary takes all the traffic."
+    : undefined;
 }
 
 function isExternal({ spec }: Service): boolean {
@@ -70,12 +92,14 @@ export const usesOf = defineQuery(
   (snapshot: Snapshot, given: Service): ServiceUses | undefined => {
     const service = objectAt(snapshot, refOf(given)) as Service;
     const rules: Rule[] = [];
+    const standbys: (string | undefined)[] = [];
     const ports: (ServicePort | undefined)[] = [];
     for (const ingress of ingressesUsing(snapshot, namespaceOf(service), service.metadata.name)
       .items) {
       for (const rule of backendRulesOf(snapshot, ingress)) {
         if (rule.backend.name !== service.metadata.name) continue;
         rules.push(rule);
+        standbys.push(standbyReason(snapshot, ingress, service));
         ports.push(
           findPort(service, rule.backend.port, nginxViewOf(snapshot, ingress) !== undefined),
         );
@@ -101,8 +125,9 @@ export const usesOf = defineQuery(
     );
 
     const blocking = webhooks.find(({ failurePolicy }) => failurePolicy !== "Ignore");
+    const routesFail = standbys.includes(undefined);
     const impact = [
-      rules.length > 0 && "Requests routed to it fail.",
+      routesFail ? "Requests routed to it fail." : standbys[0],
       controllers[0] &&
         `It is the way into ${controllers[0].name}, so that controller's Ingresses are cut off.`,
       blocking &&
@@ -123,7 +148,12 @@ export const usesOf = defineQuery(
       rules,
       ports: unique(ports.filter((port) => port !== undefined)),
       impact: impact.filter(Boolean).join(" "),
-      optional: rules.length + controllers.length === 0 && !blocking,
+      severity:
+        routesFail || controllers.length > 0 || blocking
+          ? "error"
+          : webhooks.length > 0
+            ? "warning"
+            : "info",
     };
   },
 );

@@ -1,6 +1,7 @@
 import { isAcmeSolver } from "@/lib/owners/generated";
 import { CLASS_ANNOTATION } from "@/lib/routing/classes";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
+import { present } from "@/lib/snapshot/snapshot";
 import { defineCheck, fault } from "../define";
 import { claimsFor } from "../ingress-facts";
 import { controllersWithClass, setClass } from "./class-choices";
@@ -31,8 +32,13 @@ export const classAnnotationDeprecated = defineCheck({
       return;
 
     const ids = (list: typeof controllers): string => list.map(({ id }) => id).join();
+    const ingressClass = present(snapshot.get("IngressClass", undefined, annotation));
+    const parameters = ingressClass?.spec?.parameters;
+    const consequence =
+      parameters &&
+      `The class's ${parameters.kind} ${parameters.name} may then apply and override annotations. We did not read it.`;
     const equivalent =
-      snapshot.get("IngressClass", undefined, annotation).state === "present" &&
+      ingressClass !== undefined &&
       ids(controllersWithClass(snapshot, ingress, annotation)) === ids(controllers);
     yield fault({
       at: annotationPath(CLASS_ANNOTATION),
@@ -45,6 +51,7 @@ export const classAnnotationDeprecated = defineCheck({
               title: `Move "${annotation}" to ingressClassName`,
               plan: setClass(snapshot, ingress, annotation),
               safe: true,
+              consequence,
             },
           ]
         : [],

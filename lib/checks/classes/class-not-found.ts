@@ -5,7 +5,7 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor, ingressUrls, setAnnotation } from "../ingress-facts";
 import { classFixes } from "./class-choices";
-import { describeClasses } from "./unclaimed";
+import { describeClasses, foreignAddressOf, foreignAddressReason } from "./unclaimed";
 
 export const classNotFound = defineCheck({
   id: "class-not-found",
@@ -23,6 +23,13 @@ export const classNotFound = defineCheck({
     const found = snapshot.get("IngressClass", undefined, name);
     if (found.state === "unseen") yield notChecked(`IngressClass ${name}`, found.reason);
     if (found.state !== "absent" || claimsFor(snapshot, ingress).controllers.length > 0) return;
+
+    const address = foreignAddressOf(snapshot, ingress);
+    if (address)
+      return yield notChecked(
+        `Whether a controller takes Ingress ${nameOf(ingress)}`,
+        foreignAddressReason(address),
+      );
 
     const isGke = /^gce(-|$)/.test(name);
     const asAnnotation = editIngress(snapshot, ingress, [

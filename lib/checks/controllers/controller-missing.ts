@@ -1,25 +1,17 @@
 import { count } from "@/lib/shared/text";
-import { CLASS_ANNOTATION, classChoiceOf } from "@/lib/routing/classes";
+import { classChoiceOf } from "@/lib/routing/classes";
 import { runningControllers } from "@/lib/routing/controllers";
 import { servesController } from "@/lib/routing/infer";
 import { isNginxController, TRAEFIK_CONTROLLER } from "@/lib/routing/known-controllers";
 import { refOf } from "@/lib/snapshot/refs";
-import { defineIndex } from "@/lib/snapshot/snapshot";
 import { classFixes, isKnownToBeMissing } from "../classes/class-choices";
 import { foreignAddressOf, foreignAddressReason } from "../classes/unclaimed";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor, ingressUrls } from "../ingress-facts";
+import { ingressesByClass } from "./controller-facts";
 
 /** Moving more than this many at once is a migration, not a fix. */
 const MOST_MOVED = 20;
-
-const ingressesByClass = defineIndex({
-  id: "ingress-class",
-  kind: "Ingress",
-  keys: ({ spec, metadata }) => [
-    spec?.ingressClassName ?? metadata.annotations?.[CLASS_ANNOTATION] ?? "",
-  ],
-});
 
 export const controllerMissing = defineCheck({
   id: "controller-missing",
@@ -27,7 +19,7 @@ export const controllerMissing = defineCheck({
   severity: "error",
   title: "No controller for a class",
   description:
-    "Ingresses use a class of ingress-nginx or Traefik, and no workload serves that class. Other controllers are not judged, since some run outside the cluster. An unused class is fine.",
+    "Ingresses use a class of ingress-nginx or Traefik, and no workload serves that class. An unused class is fine.",
   remedy:
     "Install the controller, correct its `--controller-class`, or move the Ingresses to another class.",
   subjects: ["IngressClass"],

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { diagnose } from "@/lib/diagnosis/diagnose";
-import { app, ingress, ingressClass, manifest } from "@/lib/sources/sample/builders";
+import { app, ingress, ingressClass, manifest, workload } from "@/lib/sources/sample/builders";
 import {
   helmChartConfig,
   nginxController,
@@ -125,4 +125,27 @@ function deleted(minutesAgo) {
 testCheck("deletion-stuck", {
   healthy: { "a deletion under way, whose Service has already gone": deleted(2) },
   faulty: { "an hour's wait": { objects: deleted(60), says: /ingress\.k8s\.aws\/resources/ } },
+});
+
+const underKong = [
+  ingressClass("kong", "ingress-controllers.konghq.com/kong"),
+  app("shop/cart"),
+  ingress("shop/cart", { className: "kong" }),
+];
+
+testCheck("controller-not-seen", {
+  healthy: {
+    "its workload": [
+      underKong,
+      workload("kong/kong", { container: { image: "kong/kubernetes-ingress-controller:3.5" } }),
+    ],
+  },
+  notChecked: {
+    "an unknown product": [
+      ingressClass("edge", "example.test/edge"),
+      app("shop/cart"),
+      ingress("shop/cart", { className: "edge" }),
+    ],
+  },
+  faulty: { "no workload and no address": { objects: underKong, says: /image of Kong/ } },
 });

@@ -1,6 +1,7 @@
 import type { Check } from "../define";
 import { controllerMissing } from "./controller-missing";
 import { controllerNotReady } from "./controller-not-ready";
+import { controllerNotSeen } from "./controller-not-seen";
 import { controllerNotWatching } from "./controller-not-watching";
 import { controllerPublishServiceMissing } from "./controller-publish-service-missing";
 import { controllerRetired } from "./controller-retired";
@@ -9,6 +10,7 @@ import { deletionStuck } from "./deletion-stuck";
 export const CONTROLLER_CHECKS: Check[] = [
   controllerMissing,
   controllerNotReady,
+  controllerNotSeen,
   controllerNotWatching,
   controllerPublishServiceMissing,
   controllerRetired,

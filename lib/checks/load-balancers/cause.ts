@@ -1,6 +1,7 @@
 import type { Service } from "@/lib/snapshot/objects";
 import type { ObjectRef } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
+import type { FixDraft } from "../define";
 import type { Evidence } from "../types";
 
 export interface Cause {
@@ -11,6 +12,7 @@ export interface Cause {
   certainty: "certain" | "likely" | "waiting";
   evidence?: Evidence[];
   related?: ObjectRef[];
+  fixes?: FixDraft[];
 }
 
 /** Undefined when this provider is not there or has nothing to say about the Service. */

@@ -32,11 +32,31 @@ export const loadBalancerNotAdvertised = defineCheck({
     );
     if (covered) return;
     if (unseen) return yield notChecked(`The advertisements of ${describe(pool)}`, unseen);
+    const metadata = { name: `${pool.metadata.name}-l2`, namespace: pool.metadata.namespace };
+    const create = {
+      apiVersion: pool.apiVersion,
+      kind: "L2Advertisement",
+      metadata,
+      spec: { ipAddressPools: [pool.metadata.name] },
+    };
+    const isFree =
+      snapshot.get("L2Advertisement", metadata.namespace, metadata.name).state === "absent";
     yield fault({
       at: ["status", "loadBalancer"],
       summary: `Nothing advertises ${address}, the address of LoadBalancer ${nameOf(service)}.`,
       detail: `No L2Advertisement or BGPAdvertisement covers the MetalLB pool ${pool.metadata.name}, so clients outside the cluster cannot reach the address unless something else routes it.`,
       related: [refOf(pool)],
+      fixes: [
+        {
+          slug: "advertise",
+          title: `Create an L2Advertisement for ${pool.metadata.name}`,
+          plan: isFree
+            ? { changes: [{ object: { kind: "L2Advertisement", ...metadata }, create }] }
+            : undefined,
+          consequence:
+            "Every Service with an address from this pool becomes reachable on the nodes' local network. A BGP set-up needs a BGPAdvertisement instead.",
+        },
+      ],
     });
   },
 });

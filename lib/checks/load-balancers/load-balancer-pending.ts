@@ -104,7 +104,11 @@ export const loadBalancerPending = defineCheck({
         ...addressless.map(refOf),
       ],
       urls: ingressUrls(snapshot, addressless),
-      fixes: young ? [] : charted?.fixes.length ? charted.fixes : typeFixes(snapshot, service),
+      fixes: young
+        ? []
+        : charted?.fixes.length
+          ? charted.fixes
+          : [...(cause.fixes ?? []), ...typeFixes(snapshot, service)],
       awaited: young,
     });
   },

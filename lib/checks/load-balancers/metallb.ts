@@ -1,11 +1,14 @@
 import ipaddr from "ipaddr.js";
 import { listOf } from "@/lib/shared/text";
+import { editDirectly } from "@/lib/owners/edits";
 import { flagsOf } from "@/lib/routing/flags";
 import type { ObjectOf, Service } from "@/lib/snapshot/objects";
 import { nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { addressesOf } from "@/lib/snapshot/services";
 import { defineIndex, listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import { containersOf } from "@/lib/snapshot/workloads";
+import type { FixDraft } from "../define";
+import { setAnnotation } from "../ingress-facts";
 import type { Cause } from "./cause";
 import { providerWorkloadsOf } from "./providers";
 
@@ -69,6 +72,39 @@ const addressedServices = defineIndex({
   keys: (service) => (addressesOf(service).length > 0 ? [""] : []),
 });
 
+function poolFixes(service: Service, pools: readonly Pool[]): FixDraft[] {
+  const keys = Object.keys(service.metadata.annotations ?? {}).filter((key) =>
+    /^metallb\..*\/address-pool$/.test(key),
+  );
+  return pools.map(({ metadata: { name } }) => ({
+    slug: `use-pool-${name}`,
+    title: `Use the pool ${name}`,
+    plan: editDirectly(
+      service,
+      keys.map((key) => setAnnotation(key, name)),
+    ),
+    consequence: `The Service becomes reachable on the network of pool ${name}.`,
+  }));
+}
+
+/** The address that MetalLB would give a Service that names a pool: the first free one. */
+export function nextAddressFor(snapshot: Snapshot, service: Service): string | undefined {
+  const pool = listAll(snapshot, "IPAddressPool").items.find(
+    ({ metadata }) => metadata.name === setting(service, "address-pool"),
+  );
+  if (!pool || !metalLbServes(snapshot, service) || metalLbCause(snapshot, service))
+    return undefined;
+  const used = new Set(
+    snapshot.find(addressedServices, "").items.flatMap(addressesOf).map(toNumber),
+  );
+  for (const [from, to] of rangesOf(pool).filter(([, last]) => last <= 0xffffffffn)) {
+    for (let address = from; address <= to; address++) {
+      if (!used.has(address)) return ipaddr.IPv4.parse(String(address)).toString();
+    }
+  }
+  return undefined;
+}
+
 export function metalLbCause(snapshot: Snapshot, service: Service): Cause | undefined {
   const { items: pools, unseen } = listAll(snapshot, "IPAddressPool");
   if (!metalLbServes(snapshot, service) || unseen) return undefined;
@@ -117,10 +153,13 @@ export function metalLbCause(snapshot: Snapshot, service: Service): Cause | unde
       : metadata.name === wanted,
   );
   if (wanted !== undefined && eligible.length === 0)
-    return certain(
-      `it asks for the MetalLB pool "${wanted}", which does not exist`,
-      `The pools are ${listOf(pools.map(({ metadata }) => metadata.name))}.`,
-    );
+    return {
+      ...certain(
+        `it asks for the MetalLB pool "${wanted}", which does not exist`,
+        `The pools are ${listOf(pools.map(({ metadata }) => metadata.name))}.`,
+      ),
+      fixes: poolFixes(service, pools),
+    };
   if (eligible.length === 0)
     return certain(
       "no MetalLB pool is eligible for it",

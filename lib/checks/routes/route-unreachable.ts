@@ -4,7 +4,7 @@ import { backendStateOf } from "@/lib/routing/backends";
 import { ruleLabel } from "@/lib/routing/rules";
 import { nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
-import { defineCheck, fault } from "../define";
+import { defineCheck, fault, notChecked } from "../define";
 import { urlsOf } from "../ingress-facts";
 import { idleRulesOf, ruleIdentity } from "./rule-standing";
 
@@ -38,10 +38,16 @@ export const routeUnreachable = defineCheck({
         (by?.backend?.name === rule.backend?.name &&
           by?.backend?.namespace === rule.backend?.namespace &&
           by?.backend?.port === rule.backend?.port);
-      const certain = controller.assumptions.length === 0;
+      if (state === "dropped" && !first.cause && controller.assumptions.length > 0) {
+        yield notChecked(
+          `Whether the controller loads Ingress ${nameOf(ingress)}`,
+          `it would not with its default settings. ${reason}`,
+        );
+        continue;
+      }
       yield fault({
         key: ruleIdentity(rule),
-        severity: harmless ? "info" : state === "dropped" && certain ? "error" : "warning",
+        severity: harmless ? "info" : state === "dropped" ? "error" : "warning",
         at: rule.field,
         summary: `${group.length > 1 ? `${count(group.length, "rule")} of Ingress ${nameOf(ingress)} are` : `In Ingress ${nameOf(ingress)}, ${ruleLabel(rule)} is`} unreachable.`,
         detail: [reason, ...controller.assumptions].join(" "),

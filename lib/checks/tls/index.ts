@@ -3,6 +3,7 @@ import { tlsCertificateExpiry } from "./tls-certificate-expiry";
 import { tlsCertificateHost } from "./tls-certificate-host";
 import { tlsCertificatePending } from "./tls-certificate-pending";
 import { tlsHostUnused } from "./tls-host-unused";
+import { tlsIssuerAnnotationMisspelt } from "./tls-issuer-annotation-misspelt";
 import { tlsIssuerMissing } from "./tls-issuer-missing";
 import { tlsSecretInvalid } from "./tls-secret-invalid";
 import { tlsSecretMissing } from "./tls-secret-missing";
@@ -12,6 +13,7 @@ export const TLS_CHECKS: Check[] = [
   tlsCertificateHost,
   tlsCertificatePending,
   tlsHostUnused,
+  tlsIssuerAnnotationMisspelt,
   tlsIssuerMissing,
   tlsSecretInvalid,
   tlsSecretMissing,

@@ -1,7 +1,9 @@
 import { closest, listOf } from "@/lib/shared/text";
 import { editIngress } from "@/lib/owners/edits";
+import { certificateCovers } from "@/lib/snapshot/certificates";
 import { describeRef, nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { defineIndex, listAll } from "@/lib/snapshot/snapshot";
+import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor } from "../ingress-facts";
 import { certificatesFor } from "./certificates";
@@ -41,6 +43,13 @@ export const tlsSecretMissing = defineCheck({
         secret.name,
         listAll(snapshot, "Secret", secret.namespace)
           .items.filter(({ type }) => type === undefined || type === "kubernetes.io/tls")
+          .filter(({ notes }) => {
+            const known = notes?.certificate;
+            return (
+              known?.state !== "valid" ||
+              entry.hosts.every((host) => certificateCovers(known.names, host))
+            );
+          })
           .map(({ metadata }) => metadata.name),
       );
       const fallback = fallbackFor(snapshot, ingress, entry.hosts);
@@ -62,6 +71,7 @@ export const tlsSecretMissing = defineCheck({
         detail: hints.filter(Boolean).join(" "),
         related: elsewhere.map(refOf),
         urls: entry.urls,
+        symptomOf: [CAUSE.certificate(ingress.metadata)],
         fixes: similar.slice(0, MOST_SUGGESTIONS).map((name) => ({
           slug: `use-${name}`,
           title: `Use Secret ${name}`,

@@ -26,7 +26,7 @@ testCheck("tls-secret-missing", {
     "an ALB, whose certificates are elsewhere": [
       app("shop/cart"),
       ingressClass("alb", "ingress.k8s.aws/alb"),
-      cart({ className: "alb" }),
+      cart({ className: "alb", address: "203.0.113.9" }),
     ],
   },
   notChecked: { "hidden Secrets": { objects: [cluster, cart()], hide: ["Secret"] } },
@@ -143,6 +143,26 @@ testCheck("tls-certificate-pending", {
     "a failing Certificate": {
       objects: [cluster, clusterIssuer, certificate, managed("cluster-issuer")],
       says: /the challenge failed/,
+    },
+  },
+});
+
+testCheck("tls-issuer-annotation-misspelt", {
+  healthy: { "the right key": [cluster, clusterIssuer, secret(), managed("cluster-issuer")] },
+  faulty: {
+    "a typo, with the missing Secret folded in": {
+      objects: [cluster, clusterIssuer, managed("clusterissuer")],
+      says: /^error: .*meant cert-manager.io\/cluster-issuer/,
+      safe: false,
+    },
+    "the old prefix": {
+      objects: [
+        cluster,
+        clusterIssuer,
+        secret(),
+        cart({ annotations: { "certmanager.k8s.io/cluster-issuer": "acme" } }),
+      ],
+      says: /^warning/,
     },
   },
 });

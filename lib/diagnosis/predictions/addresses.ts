@@ -1,4 +1,5 @@
 import { ingressesClaimedBy } from "@/lib/checks/ingress-facts";
+import { nextAddressFor } from "@/lib/checks/load-balancers/metallb";
 import { publishedAddresses } from "@/lib/routing/addresses";
 import { claimsOf } from "@/lib/routing/claims";
 import { runningControllers } from "@/lib/routing/controllers";
@@ -9,6 +10,19 @@ import { refOf, sameRef } from "@/lib/snapshot/refs";
 import { addressesOf } from "@/lib/snapshot/services";
 import type { Snapshot, Update } from "@/lib/snapshot/snapshot";
 import type { Transition } from "./predictor";
+
+/** MetalLB gives an address to a Service whose choice of pool has just been put right. */
+export function predictAllocation({ snapshot, was, is }: Transition): Update[] {
+  if (
+    !was ||
+    is?.kind !== "Service" ||
+    is.spec?.type !== "LoadBalancer" ||
+    addressesOf(is).length > 0
+  )
+    return [];
+  const ip = nextAddressFor(snapshot, is);
+  return ip ? [updateTo({ ...is, status: { loadBalancer: { ingress: [{ ip }] } } })] : [];
+}
 
 /** A controller gives its address to the Ingresses that it takes and that have none. */
 export function predictAddresses({ snapshot, is }: Transition): Update[] {

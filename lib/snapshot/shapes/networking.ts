@@ -45,7 +45,9 @@ export const ingress = {
   status: section({ loadBalancer }),
 };
 
-export const ingressClass = { spec: section({ controller: text }) };
+export const ingressClass = {
+  spec: section({ controller: text, parameters: section({ kind: text, name: text }) }),
+};
 
 export const service = {
   spec: section({

@@ -12,6 +12,7 @@ import {
   type ObjectRef,
 } from "@/lib/snapshot/refs";
 import { documentsIn, type Manifest, type ManifestFile, type Written } from "./documents";
+import { isEndpoints, mirroredSlices } from "./endpoints";
 import { checkSize } from "./limits";
 import { certificateOf } from "./secrets";
 import { locateField, treeOf, type Tree } from "./syntax-tree";
@@ -39,6 +40,7 @@ export function readManifestText(
 export function readManifests(files: readonly ManifestFile[], namespace?: string): ManifestSet {
   const warnings: string[] = [];
   const entries = new Map<string, { object: KubeObject; written: Written }>();
+  const endpoints: RawObject[] = [];
   let hasContent = false;
 
   for (const file of files) {
@@ -46,6 +48,7 @@ export function readManifests(files: readonly ManifestFile[], namespace?: string
     const mayBeTemplate = file.text.includes("{{");
     hasContent ||= documents.hasContent;
     for (const manifest of documents.manifests) {
+      if (isEndpoints(manifest.raw)) endpoints.push(manifest.raw);
       const object = objectIn(manifest, namespace);
       if (!object) continue;
       const written = { file, span: manifest.span, inList: manifest.inList };
@@ -74,8 +77,9 @@ export function readManifests(files: readonly ManifestFile[], namespace?: string
 
   const writtenAt = (ref: ObjectRef): Written | undefined => entries.get(refKey(ref))?.written;
   let last: { written: Written; tree: Tree } | undefined;
+  const objects = [...entries.values()].map(({ object }) => object);
   return {
-    objects: [...entries.values()].map(({ object }) => object),
+    objects: [...objects, ...mirroredSlices(endpoints, objects, namespace)],
     hasContent,
     warnings,
     writtenAt,

@@ -1,0 +1,41 @@
+import { closest } from "@/lib/shared/text";
+import { annotationPath, nameOf } from "@/lib/snapshot/refs";
+import { renameFix } from "../annotations/rename";
+import { CAUSE } from "../causes";
+import { defineCheck, fault } from "../define";
+import { asksCertManager } from "./tls-entries";
+
+const KEYS = ["cert-manager.io/cluster-issuer", "cert-manager.io/issuer"];
+
+export const tlsIssuerAnnotationMisspelt = defineCheck({
+  id: "tls-issuer-annotation-misspelt",
+  family: "TLS",
+  severity: "warning",
+  title: "cert-manager annotation is misspelt or outdated",
+  description:
+    "The Ingress names its issuer under a mistyped key, or under the old `certmanager.k8s.io/` prefix, and under no key that cert-manager reads.",
+  remedy: "Use `cert-manager.io/cluster-issuer` or `cert-manager.io/issuer`.",
+  subjects: ["Ingress"],
+  *run({ snapshot, object: ingress }) {
+    if (!ingress.spec?.tls?.length || asksCertManager(ingress)) return;
+    for (const key of Object.keys(ingress.metadata.annotations ?? {})) {
+      const modern = key.replace(/^certmanager\.k8s\.io\//, "cert-manager.io/");
+      const meant = KEYS.find((known) => known === modern) ?? closest(modern, KEYS)[0];
+      if (!meant || meant === key) continue;
+      yield fault({
+        key,
+        at: annotationPath(key),
+        summary: `cert-manager does not read the annotation ${key} on Ingress ${nameOf(ingress)}.`,
+        detail: `No certificate is issued or renewed because of it. You probably meant ${meant}.`,
+        fixes: [
+          {
+            ...renameFix(snapshot, ingress, key, meant),
+            consequence:
+              "cert-manager requests a certificate and writes it to the TLS Secret, replacing any that is there.",
+          },
+        ],
+        explains: [CAUSE.certificate(ingress.metadata)],
+      });
+    }
+  },
+});
