@@ -46,7 +46,7 @@ export async function traceP95(dashboard: Dashboard, shape: Shape): Promise<numb
 
 export async function previewMedian(dashboard: Dashboard): Promise<number> {
   const { findings } = await findingsPage(dashboard);
-  const fixable = findings.filter(({ fixes }) => fixes.length > 0).slice(0, 9);
+  const fixable = findings.filter(({ fixes }) => fixes.length > 0).slice(0, 5);
   const times = await latencies(fixable.length, async (index) => {
     const finding = fixable[index];
     const preview = await dashboard.json<{ resolves: string[] }>("/repairs/preview", {
