@@ -99,7 +99,11 @@ async function judge(
   const { object } = proposed;
   const ref = refOf(object);
   const stored = { ref, object: old?.state === "read" ? old.object : undefined };
-  const { after, findings } = await review(source.snapshot, { objects: [object], stored }, options);
+  const { after, findings } = await review(
+    source.snapshot,
+    { objects: [object], stored },
+    { ...options, skipRoutes: true },
+  );
 
   const faults = findings.filter(({ severity }) => severity !== "info");
   // A fault that this change merely brings to light in another object is that object's old fault.

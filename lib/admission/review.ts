@@ -22,6 +22,8 @@ export interface Proposal {
 }
 
 export interface ReviewOptions extends FindingFilter {
+  /** Leaves `routeChanges` empty. On a crowded host they take seconds to find. */
+  skipRoutes?: boolean;
   yunikornUrl?: string;
   locate?: Source["locate"];
 }
@@ -60,7 +62,7 @@ export async function review(
   // Diagnosed first, so that the overlay reuses all that the change does not touch.
   const earlier = diagnose(before);
   const after = predict(before, updates).snapshot;
-  const { introduces, resolves, routeChanges } = compareSnapshots(before, after);
+  const { introduces, resolves, routeChanges } = compareSnapshots(before, after, options);
 
   const keys = new Set(updates.map(({ ref }) => refKey(ref)));
   const isProposed = (ref: ObjectRef): boolean => keys.has(refKey(ref));

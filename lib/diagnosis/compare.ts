@@ -11,11 +11,15 @@ import { diagnose } from "./diagnose";
 import { nearbyHosts } from "./nearby-hosts";
 import type { Comparison } from "./types";
 
-export function compareSnapshots(before: Snapshot, after: Snapshot): Comparison {
+export function compareSnapshots(
+  before: Snapshot,
+  after: Snapshot,
+  { skipRoutes = false }: { skipRoutes?: boolean } = {},
+): Comparison {
   // The earlier snapshot goes first throughout, so that an overlay finds its values to reuse.
   const [was, is] = [diagnose(before), diagnose(after)];
   return {
-    routeChanges: changedRoutes(before, after),
+    routeChanges: skipRoutes ? [] : changedRoutes(before, after),
     resolves: was.findings.filter(({ id }) => !is.faultIds.has(id)).map(({ id }) => id),
     introduces: is.findings.filter(
       ({ id, awaited, silenced }) => !was.faultIds.has(id) && !awaited && !silenced,

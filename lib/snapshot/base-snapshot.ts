@@ -71,11 +71,13 @@ export class BaseSnapshot implements Snapshot {
     return new Overlay(this, this.table, this.memo, updates);
   }
 
-  /** Returns whether anything that we keep has changed. */
+  /** Returns whether anything that we keep may have changed. */
   update(updates: readonly Update[]): boolean {
     if (updates.length > BULK_UPDATES) {
       this.table.dropIndexes();
       this.memo.clear();
+      for (const update of updates) this.table.set(update);
+      return true;
     }
     let changed = false;
     for (const update of updates) {
