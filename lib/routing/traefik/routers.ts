@@ -1,4 +1,5 @@
 import { toBytes } from "../bytes";
+import { hasTopLevelChoice } from "../top-level-choice";
 import type { Backend, Rule } from "../types";
 import type { Action } from "./actions";
 import { findMatch, patternProblem, quoteMeta } from "./go-regexp";
@@ -126,15 +127,4 @@ export function leadOf(matcher: PathMatcher): string {
   // A quantifier may follow directly, or after a flag group or an empty quotation.
   const literal = /^(?:\(\?i\))?\^((?:[\w/-](?![*?{\\]|\(\?))*)/.exec(matcher.pattern)?.[1] ?? "";
   return literal.toLowerCase();
-}
-
-function hasTopLevelChoice(pattern: string): boolean {
-  // Quoting and nested classes can hide a bracket, so there any bar counts.
-  if (/\\Q|\[\^?\]|\[:/.test(pattern)) return pattern.includes("|");
-  let depth = 0;
-  for (const [token] of pattern.matchAll(/\\.|\[(?:\\.|[^\]\\])*\]|[()|]/gs)) {
-    if (token === "|" && depth === 0) return true;
-    depth += token === "(" ? 1 : token === ")" ? -1 : 0;
-  }
-  return false;
 }
