@@ -42,11 +42,12 @@ test("? lists the keys, and Escape closes only that list", async ({ page }) => {
   await expect(panel(page)).toBeVisible();
 });
 
-test("no bare key applies an open preview", async ({ page }) => {
+test("neither a bare key nor the end of a double click applies a preview", async ({ page }) => {
   await previewFix(page, "Safe fix");
   await expect(applyButton(page)).toBeEnabled();
   const posts: string[] = [];
   page.on("request", (request) => request.method() === "POST" && posts.push(request.url()));
+  await applyButton(page).dispatchEvent("click", { detail: 2 });
   for (const key of ["Enter", "Space", "a", "y", "Enter", "Escape"]) await page.keyboard.press(key);
   await expect(panel(page)).toHaveCount(0);
   expect(posts).toEqual([]);

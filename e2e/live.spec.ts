@@ -82,7 +82,7 @@ test("findings come and go by themselves, and never move the focused row", async
   expect(await row.boundingBox()).toEqual(place);
 
   await last.remove();
-  await expect(row).toContainText("Cleared");
+  await expect(row).toContainText("Not listed");
   await page.keyboard.press("/");
   await expect(row).toHaveCount(0);
 });

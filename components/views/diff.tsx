@@ -73,7 +73,7 @@ function Line({ line, className }: { line?: DiffLine; className?: string }): Rea
   return (
     <Tag className={clsx("flex min-w-0 pr-2 no-underline", look, className)}>
       <span className="w-6 shrink-0 text-center select-none">{line?.sign}</span>
-      <span className="min-w-0 whitespace-pre-wrap">{line?.text}</span>
+      <span className="min-w-0 break-all whitespace-pre-wrap">{line?.text}</span>
     </Tag>
   );
 }

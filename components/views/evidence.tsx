@@ -10,7 +10,7 @@ export function Evidence({ evidence }: { evidence: EvidenceView }): ReactNode {
         <ObjectLink object={object} />
       </figcaption>
       {lines.length > 0 && (
-        <div className="code border-t py-1.5 whitespace-pre-wrap">
+        <div className="code border-t py-1.5 break-all whitespace-pre-wrap">
           {lines.map(({ text, marked }, index) =>
             marked ? (
               <mark

@@ -64,7 +64,7 @@ function FindingSummary({ finding, gone }: { finding: BriefFinding; gone: boolea
   return (
     <>
       <span className="flex">
-        {gone ? <Badge tone="ok">Cleared</Badge> : <SeverityBadge severity={severity} />}
+        {gone ? <Badge>Not listed</Badge> : <SeverityBadge severity={severity} />}
       </span>
       <span
         className={clsx(

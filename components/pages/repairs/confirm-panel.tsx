@@ -64,7 +64,10 @@ export function ConfirmPanel({ action, path, body, back, onClose, onDone }: Prop
           tone="primary"
           busy={write.isPending}
           disabled={Boolean(blocked || preview.local) || query.isFetching}
-          onClick={() => write.mutate(preview.digest, { onSuccess: onDone })}
+          onClick={({ detail: clicks }) => {
+            // The second half of a double click was aimed at the button that opened this preview.
+            if (clicks < 2) write.mutate(preview.digest, { onSuccess: onDone });
+          }}
         >
           {action === "Apply" ? "Apply to" : "Undo on"} {targetOf(preview)} in {cluster.name}
         </Button>

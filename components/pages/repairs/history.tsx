@@ -117,14 +117,12 @@ function RepairTable({ repairs, selected, onSelect }: TableProps): ReactNode {
             >
               {repair.title}
             </RowLink>
+            {selected && <Targets repair={repair} />}
           </td>
           {!selected && (
             <>
               <td>
-                {repair.writes[0] && <ObjectName object={repair.writes[0].object} />}
-                {repair.writes.length > 1 && (
-                  <span className="text-xs text-muted"> +{repair.writes.length - 1}</span>
-                )}
+                <Targets repair={repair} />
               </td>
               <td>{repair.user}</td>
               <td className="text-muted">
@@ -135,5 +133,20 @@ function RepairTable({ repairs, selected, onSelect }: TableProps): ReactNode {
         </tr>
       ))}
     </Table>
+  );
+}
+
+function Targets({
+  repair: {
+    writes: [first, ...rest],
+  },
+}: {
+  repair: Repair;
+}): ReactNode {
+  return (
+    <>
+      {first && <ObjectName object={first.object} />}
+      {rest.length > 0 && <span className="text-xs text-muted"> +{rest.length}</span>}
+    </>
   );
 }
