@@ -17,9 +17,11 @@ import type { Controller } from "./types";
 const gkeNodes = defineIndex({
   id: "node-gke",
   kind: "Node",
-  ignoresStatus: true,
-  keys: ({ metadata }) =>
-    metadata.labels?.["cloud.google.com/gke-nodepool"] === undefined ? [] : [""],
+  keys: ({ metadata, status }) =>
+    metadata.labels?.["cloud.google.com/gke-nodepool"] ||
+    status?.nodeInfo?.kubeletVersion?.includes("-gke")
+      ? [""]
+      : [],
 });
 
 /** Controllers that take this Ingress although no workload of theirs is recognised. */

@@ -34,7 +34,7 @@ export const pathStrictValidation = defineCheck({
   severity: "error",
   title: "Path is refused by strict validation",
   description:
-    "An `Exact` or `Prefix` path has characters that ingress-nginx's `strict-validate-path-type` refuses, as it does by default from 1.12. A stored Ingress still routes but cannot be edited, which is a warning. With the controller's webhook not registered, it is advice.",
+    "An `Exact` or `Prefix` path has characters that ingress-nginx's `strict-validate-path-type` refuses, as it does by default from 1.12. A stored Ingress still routes but cannot be edited, which is a warning. On a controller that runs without its webhook, it is advice.",
   remedy: "Use `pathType: ImplementationSpecific`.",
   subjects: ["Ingress"],
   *run({ snapshot, object: ingress }) {
@@ -46,10 +46,12 @@ export const pathStrictValidation = defineCheck({
     if (!view || !first) return;
 
     const registered = isWebhookRegistered(snapshot, view.controller);
+    const unguarded = registered === false && !view.controller.settings.servesWebhook;
     const certain = registered === true && view.controller.settings.certain;
-    const effect =
-      registered === false
-        ? "Its webhook is not registered, so nothing refuses it today."
+    const effect = unguarded
+      ? "The controller runs without its webhook, so nothing refuses it."
+      : registered === false
+        ? "The controller's webhook is not registered now, but refuses it once it is, as after a chart upgrade."
         : isStored(ingress)
           ? "It still routes, but the controller's webhook refuses every edit and a fresh deploy."
           : "The controller's webhook refuses this Ingress.";
@@ -57,7 +59,7 @@ export const pathStrictValidation = defineCheck({
       ({ pathType, path }) => pathType === "Exact" && !looksLikeRegex(path),
     );
     yield fault({
-      severity: registered === false ? "info" : certain && !isStored(ingress) ? "error" : "warning",
+      severity: unguarded ? "info" : certain && !isStored(ingress) ? "error" : "warning",
       at: [...first.field, "pathType"],
       summary: `Strict path validation refuses ${first.path} with pathType ${first.pathType} in Ingress ${nameOf(ingress)}.`,
       detail: [

@@ -3,7 +3,7 @@ import { parseRequest } from "@/lib/routing/request";
 import { trace } from "@/lib/routing/trace";
 import { app, ingress, nginx } from "@/lib/sources/sample/builders";
 import { nginxController, traefikController } from "@/lib/sources/sample/controllers";
-import { nginxWebhook, testCheck, unstored } from "@/tests/support/checks";
+import { nginxWebhook, testCheck, unstored, without } from "@/tests/support/checks";
 
 const apps = [app("shop/cart"), app("shop/other")];
 const cart = (path, annotations = {}, options = {}) =>
@@ -135,7 +135,11 @@ testCheck("path-strict-validation", {
       says: /a\.b/,
       safe: false,
     },
-    "no webhook": { objects: onNginx(regexPrefix), says: /^info: .*not registered/ },
+    "no webhook": { objects: onNginx(regexPrefix), says: /^info: .*without its webhook/ },
+    "a webhook that is not registered": {
+      objects: [without(guarded(), "ValidatingWebhookConfiguration"), regexPrefix],
+      says: /^warning: .*not registered now/,
+    },
   },
 });
 

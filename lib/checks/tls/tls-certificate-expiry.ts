@@ -1,7 +1,7 @@
 import { nameOf, refOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { certificatesFor, whyNotIssued } from "./certificates";
-import { tlsEntriesOf } from "./tls-entries";
+import { asksCertManager, tlsEntriesOf } from "./tls-entries";
 
 const NOTICE_MS = 14 * 86_400_000;
 
@@ -15,19 +15,22 @@ export const tlsCertificateExpiry = defineCheck({
   severity: "error",
   title: "Certificate has expired or soon will",
   description:
-    "The certificate has expired or is not valid yet (errors), or ends within 14 days (a warning). For a short-lived one the notice is the last sixth of its life, well after a normal renewal.",
+    "The certificate has expired or is not valid yet (errors), or ends within 14 days (a warning). For a short-lived one that cert-manager renews, the notice is the last sixth of its life, well after a normal renewal.",
   remedy: "Renew it. With cert-manager, find out why its renewal fails.",
   subjects: ["Ingress"],
   *run({ snapshot, object: ingress }) {
     for (const entry of tlsEntriesOf(snapshot, ingress)) {
       if (entry.certificate.state !== "valid") continue;
       const { notBefore, notAfter } = entry.certificate;
+      const [managed] = certificatesFor(snapshot, entry).items;
+      const notice =
+        managed || asksCertManager(ingress)
+          ? Math.min(NOTICE_MS, (notAfter - notBefore) / 6)
+          : NOTICE_MS;
       const early = !snapshot.hasPassed(notBefore);
-      if (!early && !snapshot.hasPassed(notAfter - Math.min(NOTICE_MS, (notAfter - notBefore) / 6)))
-        continue;
+      if (!early && !snapshot.hasPassed(notAfter - notice)) continue;
 
       const expired = snapshot.hasPassed(notAfter);
-      const [managed] = certificatesFor(snapshot, entry).items;
       const when = early
         ? `is not valid until ${day(notBefore)}`
         : `${expired ? "expired" : "expires soon,"} on ${day(notAfter)}`;

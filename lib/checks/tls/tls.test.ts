@@ -67,7 +67,12 @@ testCheck("tls-secret-invalid", {
 testCheck("tls-certificate-expiry", {
   healthy: {
     "a month to go": [cluster, secret(), cart()],
-    "a six-day certificate, half used": [cluster, secret({ from: -3, to: 3 }), cart()],
+    "a six-day certificate that cert-manager renews": [
+      cluster,
+      clusterIssuer,
+      secret({ from: -3, to: 3 }),
+      managed("cluster-issuer"),
+    ],
   },
   faulty: {
     "an expired one": {
