@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import type { Tone } from "@/components/ui/tones";
-import type { Repair, RepairState, WriteState } from "@/lib/repair/types";
+import { isMoving, type Repair, type RepairState, type WriteState } from "@/lib/repair/types";
 import { refKey } from "@/lib/snapshot/refs";
 import { ObjectLink } from "./links";
 import { FindingLines } from "./preview";
@@ -34,10 +34,6 @@ const WRITES: Record<WriteState, Look> = {
 function lookOf({ state, undo }: Repair): Look {
   if (undo?.state === "pending") return { tone: "info", word: "Verifying the undo" };
   return undo?.state === "reverted" ? { tone: "warning", word: "Undo reverted" } : STATES[state];
-}
-
-export function isMoving({ state, undo }: Repair): boolean {
-  return state === "pending" || state === "unknown" || undo?.state === "pending";
 }
 
 export function RepairBadge({ repair }: { repair: Repair }): ReactNode {

@@ -145,14 +145,20 @@ function isReviewed(object: KubeObject): boolean {
 function explain(snapshot: Snapshot, finding: ReviewedFinding): string {
   const [at] = finding.evidence;
   const value = at?.field && valueAt(objectAt(snapshot, at.object), at.field);
+  // A URL may hold credentials, and a denial ends up in logs.
   const isQuotable =
-    typeof value === "string" && /^.{1,200}$/.test(value) && !finding.summary.includes(value);
+    typeof value === "string" &&
+    /^.{1,200}$/.test(value) &&
+    !value.includes("://") &&
+    !finding.summary.includes(value);
   const fix = finding.fixes[0]?.title;
   return [
     `${describeRef(finding.object)}${finding.introduced ? "" : " (already so)"}:`,
     finding.summary,
     isQuotable ? `Found: "${value}".` : "",
-    fix ? `Fix: ${fix}.` : CHECKS.find(({ id }) => id === finding.check)?.remedy,
+    fix
+      ? `Fix: ${fix}.`
+      : `${CHECKS.find(({ id }) => id === finding.check)?.remedy} ${finding.detail}`,
     `[${finding.check}]`,
   ]
     .filter(Boolean)

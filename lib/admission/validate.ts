@@ -14,9 +14,13 @@ export const MAX_VALIDATE_BYTES = 5 * 1024 * 1024;
 /** Each fix carries the whole edited text, so their total is bounded. */
 const MAX_EDITED_CHARACTERS = 8 * 1024 * 1024;
 
+const STALE =
+  "The cluster is not answering, so this was judged against data that may be out of date.";
+
 export interface ValidateOptions extends Pick<ReviewOptions, "yunikornUrl" | "ignore"> {
   /** For objects that name none. */
   defaultNamespace?: string;
+  isStale?: boolean;
 }
 
 export async function validate(
@@ -63,7 +67,7 @@ export async function validate(
       : null,
     findings: findings.map((finding) => ({ ...finding, fixes: finding.fixes.map(editable) })),
     ...rest,
-    warnings: manifests.warnings.map(byLine),
+    warnings: [...(options.isStale ? [STALE] : []), ...manifests.warnings.map(byLine)],
     objects: manifests.objects.length,
   };
 }

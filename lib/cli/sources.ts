@@ -1,5 +1,6 @@
 import { UserError } from "@/lib/shared/errors";
 import { count } from "@/lib/shared/text";
+import { ALL_KINDS, KINDS } from "@/lib/snapshot/kinds";
 import type { ManifestFile } from "@/lib/sources/files/documents";
 import type { ManifestSet } from "@/lib/sources/files/manifests";
 import type { FileSource } from "@/lib/sources/files/source";
@@ -17,7 +18,17 @@ export interface Needs {
 
 const REPORT_FILE = /^\s*\{[^]*?"kind":\s*"IngressDoctorReport"/;
 
-export function checkSourceFlags({ complete, filename }: SourceFlags): void {
+export function checkSourceFlags({
+  complete,
+  filename,
+  demo,
+  context,
+  kubeconfig,
+}: SourceFlags): void {
+  if ((filename ?? demo) && (context ?? kubeconfig))
+    warn(
+      `No cluster is read with ${filename ? "-f alone" : "--demo"}, so ${context ? "--context" : "--kubeconfig"} has no effect.`,
+    );
   if (complete && !filename)
     throw new UserError("bad-request", "--complete describes files. Name them with -f.");
 }
@@ -30,7 +41,13 @@ export async function withSource<T>(
 ): Promise<T> {
   checkSourceFlags(flags);
   if (flags.filename) return use(await openFiles(flags, needs));
-  return whenReady((await openCluster(flags, needs)).source, use);
+  return whenReady((await openCluster(flags, needs)).source, (source) => {
+    const { namespace } = flags;
+    // A typo would otherwise pass as healthy.
+    if (namespace && source.snapshot.get("Namespace", undefined, namespace).state === "absent")
+      warn(`Namespace ${namespace} does not exist in ${source.name}.`);
+    return use(source);
+  });
 }
 
 export interface ProposedFiles {
@@ -111,6 +128,13 @@ export async function openCluster(
   };
 }
 
+/** A watching source waits for rights to be granted. A command cannot. */
+function requireSight({ snapshot: { coverage } }: Source): void {
+  const builtIn = ALL_KINDS.filter((kind) => !KINDS[kind].custom);
+  if (builtIn.every((kind) => coverage[kind] && !coverage[kind].except?.length))
+    throw new UserError("api-error", `Nothing could be read. ${coverage.Ingress?.reason}`);
+}
+
 async function whenReady<T>(source: Source, use: (source: Source) => T | Promise<T>): Promise<T> {
   try {
     await withProgress(source.ready(), () => {
@@ -120,6 +144,7 @@ async function whenReady<T>(source: Source, use: (source: Source) => T | Promise
         `: ${count(progress.objects, "object")}, ${progress.kindsDone} of ${progress.kindsTotal} kinds`;
       return `Reading ${source.name}${done ?? ""}`;
     });
+    requireSight(source);
     return await use(source);
   } finally {
     source.close();

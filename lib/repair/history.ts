@@ -4,7 +4,7 @@ import { isUserError } from "@/lib/shared/errors";
 import type { RepairContext } from "./context";
 import { conclude, loadRecord, loadRecords } from "./journal";
 import { publicRepair, type RepairRecord } from "./record";
-import type { Repair } from "./types";
+import { isMoving, type Repair } from "./types";
 import { reassess } from "./verify";
 
 const POLL_MS = 200;
@@ -36,10 +36,6 @@ export async function listRepairs(context: RepairContext): Promise<Repair[]> {
 
 export async function getRepair(context: RepairContext, id: string): Promise<Repair> {
   return publicRepair(await currentRecord(context, id), context);
-}
-
-function isMoving({ state, undo }: Repair): boolean {
-  return state === "pending" || state === "unknown" || undo?.state === "pending";
 }
 
 /** Follows a repair or its undo until it settles, or the time is up. The source must be watching. */

@@ -15,9 +15,13 @@ import { describeRef } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
 import { kubectlCommand } from "./commands";
 import { contentOf } from "./fields";
+import { holdsCredentials, maskCredentials, withMaskedValues } from "./helm-credentials";
 import { noSuchFix, propose, type Proposal } from "./proposal";
 import type { FindingSummary, FixRequest, LocalReason, Preview } from "./types";
 import { cachedManifest, essenceOf, fitChange, type Write } from "./writes";
+
+const MASKED =
+  "Chart values that look like credentials are hidden here, and Apply keeps them as they are. To make the change by hand, edit the values as the diff shows.";
 
 /** A preview, with what it takes to carry it out. */
 export interface Plan {
@@ -90,7 +94,7 @@ export function planOf(
 
   const preview: Preview = {
     digest: hashOf([writes.map(essenceOf), answers, introduces.map(({ id }) => id)], 32),
-    changes,
+    changes: changes.map(withMaskedValues),
     routeChanges,
     resolves,
     introduces: introduces.map((finding) => publicFinding(finding)),
@@ -110,7 +114,12 @@ export function planOf(
       .map((change) => ownershipOfChange(snapshot, change))
       .filter(({ managers }) => managers.length > 0),
     commands: changes.map((change) => kubectlCommand(change, kubeContext)),
-    warnings: [...proposal.warnings, ...warnings, ...hiddenEffects(snapshot, prediction.snapshot)],
+    warnings: [
+      ...(changes.some(holdsCredentials) ? [MASKED] : []),
+      ...proposal.warnings,
+      ...warnings,
+      ...hiddenEffects(snapshot, prediction.snapshot),
+    ],
   };
   return { proposal, writes, preview, predicted: [...prediction.updates] };
 }
@@ -145,5 +154,7 @@ function answerOf({ outcome, service, upstream, status, location }: Trace): unkn
 function shownAsYaml(object: RawObject | undefined): string {
   if (!object) return "";
   const shown = contentOf(manifestOf(ingestTrusted(object)));
-  return dump(shown, { lineWidth: -1, noRefs: true, skipInvalid: true });
+  const yaml = dump(withMaskedValues(shown), { lineWidth: -1, noRefs: true, skipInvalid: true });
+  // Structured Helm values are YAML only now.
+  return object.kind === "HelmChartConfig" ? maskCredentials(yaml) : yaml;
 }

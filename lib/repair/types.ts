@@ -98,3 +98,7 @@ export interface Repair {
     remaining: ObjectRef[];
   };
 }
+
+export function isMoving({ state, undo }: Repair): boolean {
+  return state === "pending" || state === "unknown" || undo?.state === "pending";
+}

@@ -1,6 +1,4 @@
-import type { Ingress } from "@/lib/snapshot/objects";
 import type { FieldPath, ObjectRef } from "@/lib/snapshot/refs";
-import type { Snapshot } from "@/lib/snapshot/snapshot";
 
 export interface Backend {
   namespace: string;
@@ -136,23 +134,6 @@ export type Claim =
   | { state: "claimed" }
   | { state: "refused"; cause: "class" | "namespace" | "filter"; reason: string }
   | { state: "unseen"; reason: string };
-
-export interface ControllerModel<Settings> {
-  /** Whether a controller whose workload we see takes this Ingress. */
-  claim(snapshot: Snapshot, controller: Controller<Settings>, ingress: Ingress): Claim;
-  trace(
-    snapshot: Snapshot,
-    controller: Controller<Settings>,
-    request: Request,
-    options: TraceOptions,
-  ): Answer;
-  read(
-    snapshot: Snapshot,
-    controller: Controller<Settings>,
-    ingress: Ingress,
-    rule: Rule,
-  ): RuleReading;
-}
 
 /** A row of the route table: one rule under one controller, or under none. */
 export interface Route extends Omit<RuleReading, "state"> {

@@ -7,6 +7,7 @@ import { listRoutes, publicRoute } from "@/lib/routing/table";
 import { trace } from "@/lib/routing/trace";
 import type { Trace } from "@/lib/routing/types";
 import { UserError } from "@/lib/shared/errors";
+import { listAll } from "@/lib/snapshot/snapshot";
 import type { SourceStatus } from "@/lib/sources/types";
 import { pageOf, pageQuery } from "./paging";
 import type { View } from "./view";
@@ -26,7 +27,7 @@ export const findingQuery = z.object({
 type Page<T> = T & SourceStatus & { total: number };
 
 export type FindingPage = Page<FindingList>;
-export type RoutePage = Page<{ routes: ReturnType<typeof publicRoute>[] }>;
+export type RoutePage = Page<{ routes: ReturnType<typeof publicRoute>[]; unseen?: string }>;
 
 export function findingPage(
   { snapshot, source, options }: View,
@@ -54,6 +55,7 @@ export function routePage(
   return {
     routes: pageOf(routes, query).map(publicRoute),
     total: routes.length,
+    unseen: listAll(snapshot, "Ingress", query.namespace ?? options.namespace).unseen,
     ...source.status(),
   };
 }

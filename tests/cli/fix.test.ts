@@ -9,6 +9,7 @@ import {
 } from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
+import { helmChartConfig, rke2Cluster } from "@/lib/sources/sample/controllers";
 import { runCli } from "@/tests/support/cli";
 import { CLUSTER_FILE, RIGHT_PORT, WRONG_PORT } from "@/tests/support/examples";
 import { tempDir } from "@/tests/support/process";
@@ -36,6 +37,21 @@ describe("--write", () => {
     });
     expect(readFileSync(file)).toEqual(encode(RIGHT_PORT));
     expect(readdirSync(path.dirname(file))).toEqual(["ingress.yaml"]);
+  });
+
+  it("keeps the credentials in Helm values that its preview masks", async () => {
+    const config = helmChartConfig("controller:\n  maxmindLicenseKey: hunter2\n");
+    const file = saved(
+      JSON.stringify(
+        { apiVersion: "v1", kind: "List", items: [...rke2Cluster(), config] },
+        null,
+        2,
+      ),
+    );
+    const source = ["-f", file, "--complete", "-o", "json"];
+    const [fix] = JSON.parse((await runCli(["check", ...source])).stdout).findings[0].fixes;
+    expect((await runCli(["fix", fix.id, "--write", ...source])).stdout).not.toContain("hunter2");
+    expect(readFileSync(file, "utf8")).toMatch(/maxmindLicenseKey: hunter2.*publishService/);
   });
 
   it("keeps a symbolic link and the file's mode", async () => {

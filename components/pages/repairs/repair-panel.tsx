@@ -9,8 +9,8 @@ import { liveKey, useCluster } from "@/components/data/hooks";
 import { Loaded } from "@/components/data/loaded";
 import { Panel } from "@/components/shell/split";
 import { Button } from "@/components/ui/button";
-import { isMoving, RepairDetail } from "@/components/views/repair";
-import type { Repair } from "@/lib/repair/types";
+import { RepairDetail } from "@/components/views/repair";
+import { isMoving, type Repair } from "@/lib/repair/types";
 import { ConfirmPanel } from "./confirm-panel";
 
 /** Time alone can end a wait, and that sends no change notice. */

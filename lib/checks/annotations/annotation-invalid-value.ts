@@ -50,7 +50,7 @@ export const annotationInvalidValue = defineCheck({
   title: "Invalid ingress-nginx annotation value",
   description:
     "The controller cannot use an annotation's value. It is an error when that drops the Ingress or makes it answer 503, and a warning when the default applies instead. With annotation validation off, as by default before 1.12, only values that cannot be converted count.",
-  remedy: "Write the value in the form that the finding gives.",
+  remedy: "Write a value that the controller accepts.",
   subjects: ["Ingress"],
   judgesPlanned: true,
   *run({ snapshot, object: ingress }) {

@@ -1,6 +1,7 @@
 import { review } from "@/lib/admission/review";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { repairContext, type RepairContext } from "@/lib/repair/context";
+import { propose } from "@/lib/repair/proposal";
 import type { FixRequest } from "@/lib/repair/types";
 import { UserError } from "@/lib/shared/errors";
 import type { TextFile } from "@/lib/sources/files/text-file";
@@ -65,7 +66,9 @@ function fix(
         "A report is frozen. Its fixes can only be previewed, with --dry-run.",
       );
 
-    const edits = editManifests(proposed.manifests, preview.changes, {
+    // The preview's own changes have their credentials masked.
+    const changes = propose(context.snapshot, request, context.ignore)?.changes ?? [];
+    const edits = editManifests(proposed.manifests, changes, {
       beside: preview.resolved[0]?.object,
       fallback: proposed.files[0] as TextFile,
     });

@@ -1,4 +1,5 @@
 import { captureReport, type CaptureOptions } from "@/lib/report/capture";
+import type { Report } from "@/lib/report/format";
 import { storedIdIn } from "@/lib/report/link";
 import { openReport } from "@/lib/report/open";
 import { renderReport, type FileFormat } from "@/lib/report/render";
@@ -26,8 +27,12 @@ export async function run(flags: ReportFlags): Promise<ExitStatus> {
       "--base-url must be a dashboard's address, such as https://doctor.example.com.",
     );
 
+  const asksForAnother = flags.finding ?? flags.url ?? flags.namespace ?? flags.anonymise;
+  // A saved report that is only being converted keeps its own scope and time.
   const report = await withSource(flags, {}, (source) =>
-    captureReport(source.snapshot, source, flags),
+    "report" in source && !asksForAnother
+      ? (source.report as Report)
+      : captureReport(source.snapshot, source, flags),
   );
   if (process.stderr.isTTY || report.withheld.length > 0) openReport(report).remarks.forEach(note);
   if (flags.output === "json") printJson(report);

@@ -65,6 +65,9 @@ export function notCheckedLines(notChecked: readonly NotChecked[]): Line[] {
 /** Green only when nothing was found and nothing was out of sight. */
 export function tally({ findings, counts, silenced, notChecked }: FindingList): Line {
   const skipped = unique(notChecked.map(({ check }) => check)).length;
+  const lacking = unique(
+    notChecked.filter((gap) => gap.count > 0).map(({ check }) => check),
+  ).length;
   const found = SEVERITIES.filter((severity) => counts[severity] > 0).map((severity) =>
     severity === "info" ? `${counts.info} info` : count(counts[severity], severity),
   );
@@ -77,7 +80,8 @@ export function tally({ findings, counts, silenced, notChecked }: FindingList): 
           `${silenced} silenced${findings.some((finding) => finding.silenced) ? "" : " (--show-silenced)"}`,
         ]
       : []),
-    ...(skipped > 0 ? [`${count(skipped, "check")} incomplete`] : []),
+    ...(lacking > 0 ? [`${count(lacking, "check")} incomplete`] : []),
+    ...(notChecked.some((gap) => gap.count === 0) ? ["other objects not seen"] : []),
   ].join("; ");
   return styled(found.length === 0 && skipped === 0 ? "green" : "bold", `${text}.`);
 }

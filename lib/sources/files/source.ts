@@ -24,7 +24,7 @@ export interface FileSource extends Source {
 }
 
 const NOT_IN_FILES =
-  "not in the files; add --complete if they hold everything, or --on-cluster to use the cluster for the rest";
+  "not in the files; add --complete if they hold everything, or run check with --on-cluster to use the cluster for the rest";
 
 /** An empty pipe usually means that the command before it failed, so it must not pass as healthy. */
 export function requireManifests(files: readonly ManifestFile[], namespace?: string): ManifestSet {

@@ -6,10 +6,11 @@ const body = z.object({ manifests: z.string(), namespace: z.optional(z.string())
 
 export const POST = route(
   { access: "user", body, maxBodyBytes: MAX_VALIDATE_BYTES },
-  ({ view: { snapshot, options }, body: { manifests, namespace } }) =>
+  ({ view: { snapshot, source, options }, body: { manifests, namespace } }) =>
     validate(snapshot, manifests, {
       defaultNamespace: namespace || options.namespace,
       ignore: options.ignore,
+      isStale: source.status().connection === "stale",
       yunikornUrl: options.yunikornUrl,
     }),
 );
