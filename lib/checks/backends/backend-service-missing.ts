@@ -6,9 +6,10 @@ import { ingressesUsing } from "@/lib/routing/rules";
 import type { Backend } from "@/lib/routing/types";
 import type { Service } from "@/lib/snapshot/objects";
 import { nameOf, namespaceOf, refOf, type FieldPath } from "@/lib/snapshot/refs";
-import { defineIndex, listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { defineIndex, type Snapshot } from "@/lib/snapshot/snapshot";
 import { defineCheck, fault, notChecked } from "../define";
 import { backendRulesOf, exposureOf, urlsOf, type BackendRule } from "../ingress-facts";
+import { candidatesNear } from "../near-names";
 
 const MOST_SUGGESTIONS = 3;
 
@@ -25,7 +26,7 @@ export function backendField({ field, isDefault }: BackendRule, ...rest: string[
 
 /** A typo, or the same name with a release's prefix or a suffix such as -svc. */
 function nearMisses(snapshot: Snapshot, { namespace, name, port }: Backend): Service[] {
-  const services = listAll(snapshot, "Service", namespace).items.filter((service) =>
+  const services = candidatesNear(snapshot, "Service", namespace, name).filter((service) =>
     findPort(service, port),
   );
   const typos = closest(

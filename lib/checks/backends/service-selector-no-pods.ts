@@ -5,13 +5,14 @@ import { controllerReferenceOf } from "@/lib/owners/generated";
 import { WORKLOAD_KINDS } from "@/lib/snapshot/kinds";
 import type { Labels, Pod, Service, Workload } from "@/lib/snapshot/objects";
 import { describe, nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
-import { describeLabels, hasLabels } from "@/lib/snapshot/selectors";
+import { describeLabels } from "@/lib/snapshot/selectors";
 import { countEndpoints, hasSelector, servicesSelecting } from "@/lib/snapshot/services";
-import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { type Snapshot } from "@/lib/snapshot/snapshot";
 import { podLabelsOf, selectPods, selectWorkloads } from "@/lib/snapshot/workloads";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { urlsOf } from "../ingress-facts";
+import { candidatesNear } from "../near-names";
 import { workloadNameOf } from "./service-members";
 import { usesOf } from "./service-uses";
 
@@ -58,10 +59,9 @@ function mend(service: Service, target: Pod | Workload): NearMiss | undefined {
 
 function nearMisses(snapshot: Snapshot, service: Service): NearMiss[] {
   const namespace = namespaceOf(service);
-  const targets = [
-    ...WORKLOAD_KINDS.flatMap((kind) => listAll(snapshot, kind, namespace).items),
-    ...listAll(snapshot, "Pod", namespace).items,
-  ];
+  const targets = [...WORKLOAD_KINDS, "Pod" as const].flatMap((kind) =>
+    candidatesNear(snapshot, kind, namespace, service.metadata.name),
+  );
   const misses = uniqueBy(
     targets.flatMap((target) => mend(service, target) ?? []),
     ({ selector }) => describeLabels(selector),
@@ -69,11 +69,12 @@ function nearMisses(snapshot: Snapshot, service: Service): NearMiss[] {
   // A mended selector that reaches two workloads would trade one fault for another.
   const names = (selector: Labels): Set<string> =>
     new Set(
-      targets
-        .filter((target) => hasLabels(podLabelsOf(target), selector))
-        .map((target) =>
-          target.kind === "Pod" ? workloadNameOf(target).name : target.metadata.name,
-        ),
+      [
+        ...selectWorkloads(snapshot, namespace, selector).items,
+        ...selectPods(snapshot, namespace, selector).items,
+      ].map((target) =>
+        target.kind === "Pod" ? workloadNameOf(target).name : target.metadata.name,
+      ),
     );
   const ranked = misses.sort(
     (a, b) =>

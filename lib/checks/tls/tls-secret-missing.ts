@@ -2,10 +2,11 @@ import { closest, listOf } from "@/lib/shared/text";
 import { editIngress } from "@/lib/owners/edits";
 import { certificateCovers } from "@/lib/snapshot/certificates";
 import { describeRef, nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
-import { defineIndex, listAll } from "@/lib/snapshot/snapshot";
+import { defineIndex } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor } from "../ingress-facts";
+import { candidatesNear } from "../near-names";
 import { certificatesFor } from "./certificates";
 import { asksCertManager, fallbackFor, tlsEntriesOf } from "./tls-entries";
 
@@ -41,8 +42,8 @@ export const tlsSecretMissing = defineCheck({
       const elsewhere = snapshot.find(secretsByName, secret.name).items.slice(0, MOST_SUGGESTIONS);
       const similar = closest(
         secret.name,
-        listAll(snapshot, "Secret", secret.namespace)
-          .items.filter(({ type }) => type === undefined || type === "kubernetes.io/tls")
+        candidatesNear(snapshot, "Secret", secret.namespace, secret.name)
+          .filter(({ type }) => type === undefined || type === "kubernetes.io/tls")
           .filter(({ notes }) => {
             const known = notes?.certificate;
             return (
