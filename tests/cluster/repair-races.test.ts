@@ -238,6 +238,18 @@ describe.skipIf(!hasCluster())("repairs among races and failures", () => {
     expect((await getRepair(context, id)).state).toBe("undone");
   });
 
+  test("history is listed while the cluster is unreachable", async () => {
+    const { env, apply } = await prepare();
+    const { id } = await apply();
+    proxy.inject(
+      () => true,
+      ({ response }) => response.destroy(),
+    );
+    const { code, stdout, stderr } = await runCli(["history", "-o", "json"], { env });
+    expect([code, stderr]).toEqual([0, expect.stringContaining("last known states")]);
+    expect(JSON.parse(stdout)).toMatchObject([{ id }]);
+  });
+
   test("repairs are refused while the data is stale", async () => {
     const { context, apply, fix, port } = await prepare();
     proxy.inject(
