@@ -64,7 +64,10 @@ function Check({
 }): ReactNode {
   const href = useHref();
   return (
-    <li id={id} className="grid gap-x-6 gap-y-1 px-3 py-3 @3xl:grid-cols-[20rem_minmax(0,1fr)]">
+    <li
+      id={id}
+      className="grid gap-x-6 gap-y-1 px-3 py-3 wrap-anywhere @3xl:grid-cols-[20rem_minmax(0,1fr)]"
+    >
       <div className="space-y-1">
         <h3 className="font-semibold">{title}</h3>
         <p className="flex flex-wrap items-center gap-2">
