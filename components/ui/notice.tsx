@@ -30,3 +30,15 @@ export function Notice({ tone, title, action, children }: Props): ReactNode {
     </div>
   );
 }
+
+/** Draws nothing when there are none. */
+export function Warnings({ warnings }: { warnings: readonly string[] }): ReactNode {
+  if (warnings.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      {warnings.map((warning) => (
+        <p key={warning}>{warning}</p>
+      ))}
+    </Notice>
+  );
+}

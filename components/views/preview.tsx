@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/copy";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Notice } from "@/components/ui/notice";
+import { Notice, Warnings } from "@/components/ui/notice";
 import { SeverityBadge } from "@/components/ui/severity";
 import { ShowMore } from "@/components/ui/show-more";
 import type { FindingSummary, LocalReason, Preview } from "@/lib/repair/types";
@@ -22,13 +22,7 @@ export function PreviewDetail({ preview }: { preview: Preview }): ReactNode {
   return (
     <div className="space-y-5">
       {local && <LocalNotice reason={local} />}
-      {warnings.length > 0 && (
-        <Notice tone="warning">
-          {warnings.map((warning) => (
-            <p key={warning}>{warning}</p>
-          ))}
-        </Notice>
-      )}
+      <Warnings warnings={warnings} />
       {resolved.length > 0 && (
         <Section
           title={`Resolves (${resolved.length})`}

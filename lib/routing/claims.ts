@@ -41,15 +41,11 @@ export function claimsOfUnstored(snapshot: Snapshot, ingress: Ingress): Claims {
   return claims;
 }
 
-const storedClaims = defineQuery("claims", nameOf, (snapshot: Snapshot, ingress: Ingress) => {
+export const claimsOf = defineQuery("claims", nameOf, (snapshot: Snapshot, ingress: Ingress) => {
   // Records the read: the argument alone would not tie the cached value to the object.
   snapshot.get("Ingress", namespaceOf(ingress), ingress.metadata.name);
   return claimsOfUnstored(snapshot, ingress);
 });
-
-export function claimsOf(snapshot: Snapshot, ingress: Ingress): Claims {
-  return storedClaims(snapshot, ingress);
-}
 
 export function isClaimedBy(snapshot: Snapshot, controller: Controller, ingress: Ingress): boolean {
   return claimsOf(snapshot, ingress).controllers.some(({ id }) => id === controller.id);

@@ -10,7 +10,7 @@ import { Loaded } from "@/components/data/loaded";
 import { Button } from "@/components/ui/button";
 import { Card, Section } from "@/components/ui/card";
 import { CopyButton } from "@/components/ui/copy";
-import { Notice } from "@/components/ui/notice";
+import { Notice, Warnings } from "@/components/ui/notice";
 import { ObjectLink } from "@/components/views/links";
 import { Mappings } from "@/components/views/mappings";
 import { FindingLines } from "@/components/views/preview";
@@ -121,13 +121,7 @@ function Result({
     <Card title="Mappings">
       <div className="space-y-5 p-4">
         <Mappings mappings={mappings} />
-        {notes.length > 0 && (
-          <Notice tone="warning">
-            {notes.map((note) => (
-              <p key={note}>{note}</p>
-            ))}
-          </Notice>
-        )}
+        <Warnings warnings={notes} />
         {resolves.length > 0 && (
           <Notice tone="ok">This resolves {count(resolves.length, "finding")}.</Notice>
         )}

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Notice } from "@/components/ui/notice";
+import { Notice, Warnings } from "@/components/ui/notice";
 import { SeverityBadge } from "@/components/ui/severity";
 import { ShowMore } from "@/components/ui/show-more";
 import { ObjectName } from "@/components/views/links";
@@ -31,13 +31,7 @@ export function Verdict({
       <div role="status" aria-label="Verdict">
         <Headline validation={validation} onLine={actions.onLine} />
       </div>
-      {warnings.length > 0 && (
-        <Notice tone="warning">
-          {warnings.map((warning) => (
-            <p key={warning}>{warning}</p>
-          ))}
-        </Notice>
-      )}
+      <Warnings warnings={warnings} />
       <Findings title="Introduced by this change" findings={introduced} {...actions} />
       <Findings title="Already in the cluster" findings={existing} {...actions} />
       {resolves.length > 0 && (

@@ -23,20 +23,11 @@ export function controllerOf(snapshot: Snapshot, workload: Workload): Controller
   );
 }
 
-export function flagField(workload: Workload, flag: string): FieldPath {
+/** The whole list: arguments are trimmed, so an index into them would not be the manifest's. */
+export function argumentsField(workload: Workload): FieldPath {
   const container = controllerContainerOf(workload);
-  const args = [
-    "spec",
-    "template",
-    "spec",
-    "containers",
-    container ? (podSpecOf(workload).containers ?? []).indexOf(container) : 0,
-    "args",
-  ];
-  // Arguments are trimmed, so an index into them would not be the manifest's.
-  return container?.args?.some((argument) => argument.startsWith(`--${flag}`))
-    ? args
-    : args.slice(0, -1);
+  const position = container ? (podSpecOf(workload).containers ?? []).indexOf(container) : 0;
+  return ["spec", "template", "spec", "containers", position, "args"];
 }
 
 /** The empty Services in front of a controller whose pods are down are symptoms of that. */

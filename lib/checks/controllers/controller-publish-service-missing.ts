@@ -7,7 +7,7 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { ingressesClaimedBy, ingressUrls } from "../ingress-facts";
 import { dropServiceFix } from "../load-balancers/drop-service";
-import { controllerOf, flagField } from "./controller-facts";
+import { argumentsField, controllerOf } from "./controller-facts";
 
 export const controllerPublishServiceMissing = defineCheck({
   id: "controller-publish-service-missing",
@@ -45,7 +45,7 @@ export const controllerPublishServiceMissing = defineCheck({
     const ingresses = ingressesClaimedBy(snapshot, controller);
     yield fault({
       severity: down ? "error" : "warning",
-      at: flagField(workload, "publish-service"),
+      at: argumentsField(workload),
       summary,
       detail:
         `With --publish-service naming a missing Service, ${controller.name} exits at start${down ? ", so its pods crash in a loop" : ". Its pods run now, but will not survive a restart"}.${halfDone} ${remedy.note ?? ""}`.trim(),
