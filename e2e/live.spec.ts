@@ -60,7 +60,8 @@ test("a session that ends hides the data and offers to sign in", async ({ page, 
   await expect(page.getByRole("link", { name: "ml/ranker-head-ingress" })).toBeVisible();
   expect(page.url()).not.toContain("token");
   await context.clearCookies();
-  await page.getByRole("searchbox").fill("rank");
+  // Any fetch now signs the page out, so one is provoked from the cluster and not from the page.
+  await load(ingressTo("nudge", 81));
   await expect(page.getByRole("heading", { name: "You are signed out" })).toBeVisible();
   await expect(page.getByText("ranker")).toHaveCount(0);
   await expect(page.getByRole("link", { name: "Sign in" })).toHaveAttribute(
