@@ -2,7 +2,7 @@ import { compareControllers, type Migration, type Provider } from "@/lib/diagnos
 import { pageOf } from "@/lib/server/paging";
 import { groupBy, uniqueBy } from "@/lib/shared/collections";
 import { refKey, type ObjectRef } from "@/lib/snapshot/refs";
-import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { defineQuery, listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import type { ListQuery } from "./queries";
 
 export interface ComparedIngress extends Pick<Migration, "routeChanges" | "lostAnnotations"> {
@@ -20,14 +20,13 @@ export interface ComparisonView extends Pick<
   total: number;
 }
 
-export function comparisonView(
-  snapshot: Snapshot,
-  query: ListQuery & { provider: Provider },
-): ComparisonView {
+type WholeComparison = Omit<ComparisonView, "total">;
+
+function compareAll(snapshot: Snapshot, provider: Provider, namespace?: string): WholeComparison {
   const { routeChanges, lostAnnotations, ...summary } = compareControllers(
     snapshot,
-    query.provider,
-    query.namespace,
+    provider,
+    namespace,
   );
   const changes = groupBy(routeChanges, ({ object }) => refKey(object));
   const losses = groupBy(lostAnnotations, ({ object }) => refKey(object));
@@ -39,11 +38,28 @@ export function comparisonView(
     ...summary,
     changedUrls: routeChanges.length,
     lostAnnotations: lostAnnotations.length,
-    rows: pageOf(objects, query).map((object) => ({
+    rows: objects.map((object) => ({
       object,
       routeChanges: changes.get(refKey(object)) ?? [],
       lostAnnotations: losses.get(refKey(object)) ?? [],
     })),
-    total: objects.length,
   };
+}
+
+/** It traces every example URL twice, which turning a page must not repeat. */
+const cachedComparison = defineQuery(
+  "controller-comparison",
+  (provider, namespace = "") => `${provider}/${namespace}`,
+  compareAll,
+);
+
+export function comparisonView(
+  snapshot: Snapshot,
+  query: ListQuery & { provider: Provider },
+): ComparisonView {
+  const { provider, namespace } = query;
+  // A caller can make up any number of namespaces, and each would stay in the cache.
+  const hasIngresses = listAll(snapshot, "Ingress", namespace).items.length > 0;
+  const whole = (hasIngresses ? cachedComparison : compareAll)(snapshot, provider, namespace);
+  return { ...whole, rows: pageOf(whole.rows, query), total: whole.rows.length };
 }
