@@ -7,6 +7,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { FindingDetail } from "@/components/views/finding-detail";
 import { PreviewDetail } from "@/components/views/preview";
+import { useRelatedPage } from "@/components/views/related-objects";
 import { previewInReport } from "@/lib/report/open";
 import { findingView } from "@/lib/server/views/finding";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
@@ -14,7 +15,12 @@ import { attempt } from "./attempt";
 
 export function ReportFinding({ snapshot, id }: { snapshot: Snapshot; id: string }): ReactNode {
   const [fix, setFix] = useState<{ id: string; title: string }>();
-  const view = useMemo(() => attempt(() => findingView(snapshot, id)), [snapshot, id]);
+  const relatedPage = useRelatedPage();
+  const { offset, limit } = relatedPage;
+  const view = useMemo(
+    () => attempt(() => findingView(snapshot, { id, offset, limit })),
+    [snapshot, id, offset, limit],
+  );
   const preview = useMemo(
     () => fix && attempt(() => previewInReport(snapshot, fix.id)),
     [snapshot, fix],
@@ -24,6 +30,7 @@ export function ReportFinding({ snapshot, id }: { snapshot: Snapshot; id: string
     <Card className="p-4">
       <FindingDetail
         view={view.value}
+        relatedPage={relatedPage}
         renderFix={(offered) => (
           <Button aria-label={`Preview: ${offered.title}`} onClick={() => setFix(offered)}>
             Preview

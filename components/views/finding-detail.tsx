@@ -7,19 +7,19 @@ import { CodeBlock } from "@/components/ui/copy";
 import { Notice } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/prose";
 import { SeverityBadge } from "@/components/ui/severity";
-import { ShowMore } from "@/components/ui/show-more";
 import type { PublicFinding } from "@/lib/diagnosis/types";
 import type { FindingView } from "@/lib/server/views/finding";
-import { refKey } from "@/lib/snapshot/refs";
 import { Answer, Url } from "./answer";
 import { Evidence } from "./evidence";
 import { LinkTo, ObjectLink } from "./links";
 import { Owners } from "./owners";
+import { RelatedObjects, type RelatedPage } from "./related-objects";
 
 type PublicFix = PublicFinding["fixes"][number];
 
 interface Props {
   view: FindingView;
+  relatedPage: RelatedPage;
   /** The control that goes with a fix, such as a Preview button. */
   renderFix?: (fix: PublicFix) => ReactNode;
 }
@@ -50,9 +50,8 @@ export function FixKind({ safe }: { safe: boolean }): ReactNode {
   );
 }
 
-export function FindingDetail({ view, renderFix }: Props): ReactNode {
+export function FindingDetail({ view, relatedPage, renderFix }: Props): ReactNode {
   const { finding, check, evidence, traces, ownership } = view;
-  const { moreRelated = 0 } = finding;
   return (
     <div className="space-y-5">
       <div className="space-y-2">
@@ -110,27 +109,7 @@ export function FindingDetail({ view, renderFix }: Props): ReactNode {
         </Section>
       )}
 
-      {finding.related.length > 0 && (
-        <Section title={`Related objects (${finding.related.length + moreRelated})`}>
-          <ShowMore items={finding.related} first={6}>
-            {(shown) => (
-              <ul className="space-y-1">
-                {shown.map((object) => (
-                  <li key={refKey(object)}>
-                    <ObjectLink object={object} />
-                  </li>
-                ))}
-              </ul>
-            )}
-          </ShowMore>
-          {moreRelated > 0 && (
-            <p className="text-xs text-muted">
-              Only the first {finding.related.length} can be listed here.{" "}
-              <code className="code">ingress-doctor check -o json</code> gives all.
-            </p>
-          )}
-        </Section>
-      )}
+      <RelatedObjects finding={finding} relatedPage={relatedPage} />
 
       {ownership && (
         <Section title="Owner">

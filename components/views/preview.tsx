@@ -9,15 +9,16 @@ import { Notice, Warnings } from "@/components/ui/notice";
 import { SeverityBadge } from "@/components/ui/severity";
 import { ShowMore } from "@/components/ui/show-more";
 import type { FindingSummary, LocalReason, Preview } from "@/lib/repair/types";
+import type { Brief } from "@/lib/server/views/brief-effects";
 import { refKey } from "@/lib/snapshot/refs";
 import { Diff } from "./diff";
 import { LinkTo, ObjectLink } from "./links";
 import { Owners } from "./owners";
-import { RouteChanges } from "./route-changes";
+import { ChangedUrls } from "./route-changes";
 
 /** What a fix or an undo would do: findings, then routes, then the objects. */
-export function PreviewDetail({ preview }: { preview: Preview }): ReactNode {
-  const { routeChanges, resolved, introduces, diffs, owners, commands, warnings, local } = preview;
+export function PreviewDetail({ preview }: { preview: Brief<Preview> }): ReactNode {
+  const { totals, resolved, introduces, diffs, owners, commands, warnings, local } = preview;
   if (local?.cause === "gone") return <LocalNotice reason={local} />;
   return (
     <div className="space-y-5">
@@ -25,24 +26,22 @@ export function PreviewDetail({ preview }: { preview: Preview }): ReactNode {
       <Warnings warnings={warnings} />
       {resolved.length > 0 && (
         <Section
-          title={`Resolves (${resolved.length})`}
+          title={`Resolves (${totals?.resolves ?? resolved.length})`}
           action={
             introduces.length === 0 && (
               <span className="text-xs text-muted">Introduces no finding</span>
             )
           }
         >
-          <FindingLines findings={resolved} />
+          <FindingLines findings={resolved} total={totals?.resolves} />
         </Section>
       )}
       {introduces.length > 0 && (
-        <Section title={`Introduces (${introduces.length})`}>
-          <FindingLines findings={introduces} />
+        <Section title={`Introduces (${totals?.introduces ?? introduces.length})`}>
+          <FindingLines findings={introduces} total={totals?.introduces} />
         </Section>
       )}
-      <Section title={`URLs that change (${routeChanges.length})`}>
-        <RouteChanges changes={routeChanges} />
-      </Section>
+      <ChangedUrls effects={preview} />
       <Section
         title="Changes"
         action={
@@ -119,7 +118,13 @@ function LocalNotice({
   );
 }
 
-export function FindingLines({ findings }: { findings: readonly FindingSummary[] }): ReactNode {
+export function FindingLines({
+  findings,
+  total = findings.length,
+}: {
+  findings: readonly FindingSummary[];
+  total?: number;
+}): ReactNode {
   return (
     <ShowMore items={findings} first={8}>
       {(shown) => (
@@ -134,6 +139,9 @@ export function FindingLines({ findings }: { findings: readonly FindingSummary[]
               </span>
             </li>
           ))}
+          {shown.length === findings.length && total > findings.length && (
+            <li className="text-xs text-muted">And {total - findings.length} more.</li>
+          )}
         </ul>
       )}
     </ShowMore>

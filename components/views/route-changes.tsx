@@ -2,8 +2,10 @@
 
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { Section } from "@/components/ui/card";
 import { ShowMore } from "@/components/ui/show-more";
 import type { RouteChange } from "@/lib/routing/types";
+import type { Brief } from "@/lib/server/views/brief-effects";
 import { Answer, AtService, Url } from "./answer";
 import { LinkTo } from "./links";
 
@@ -26,6 +28,26 @@ export function RouteChanges({ changes, sides = ["Before", "After"] }: Props): R
         </ul>
       )}
     </ShowMore>
+  );
+}
+
+/** The blast radius of a change, of which the server may have sent only the start. */
+export function ChangedUrls({
+  effects: { routeChanges, totals },
+}: {
+  effects: Brief<{ routeChanges: readonly RouteChange[] }>;
+}): ReactNode {
+  const total = totals?.routeChanges ?? routeChanges.length;
+  return (
+    <Section title={`URLs that change (${total})`}>
+      <RouteChanges changes={routeChanges} />
+      {total > routeChanges.length && (
+        <p className="text-xs text-muted">
+          Only {routeChanges.length} are listed, starting with any that stop reaching their Service.
+          The command line gives all with <code className="code">-o json</code>.
+        </p>
+      )}
+    </Section>
   );
 }
 

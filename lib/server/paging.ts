@@ -9,6 +9,9 @@ const wholeNumber = z.optional(
 
 export const pageQuery = { offset: wholeNumber, limit: wholeNumber };
 
+/** Asks for a reply whose inner lists are cut short, with their counts. */
+export const briefQuery = z.object({ brief: z.optional(z.stringbool()) });
+
 export function pageOf<T>(
   items: readonly T[],
   { offset = 0, limit = DEFAULT_LIMIT }: { offset?: number; limit?: number },

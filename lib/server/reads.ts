@@ -9,8 +9,9 @@ import type { Trace } from "@/lib/routing/types";
 import { UserError } from "@/lib/shared/errors";
 import { listAll } from "@/lib/snapshot/snapshot";
 import type { SourceStatus } from "@/lib/sources/types";
-import { pageOf, pageQuery } from "./paging";
+import { briefQuery, pageOf, pageQuery } from "./paging";
 import type { View } from "./view";
+import { briefFinding } from "./views/brief-finding";
 
 const MOST_URLS = 50;
 
@@ -18,7 +19,7 @@ const search = { namespace: z.optional(z.string()), q: z.optional(z.string()), .
 
 export const routeQuery = z.object(search);
 
-export const findingQuery = z.object({
+export const findingQuery = z.extend(briefQuery, {
   ...search,
   severity: z.optional(z.enum(SEVERITIES)),
   silenced: z.optional(z.stringbool()),
@@ -36,9 +37,10 @@ export function findingPage(
   const { namespace = options.namespace, severity, q, silenced: showSilenced } = query;
   const filter = { namespace, severity, q, showSilenced, ignore: options.ignore };
   const list = listFindings(snapshot, filter, source.locate?.bind(source));
+  const findings = pageOf(list.findings, query);
   return {
     ...list,
-    findings: pageOf(list.findings, query),
+    findings: query.brief ? findings.map(briefFinding) : findings,
     total: list.findings.length,
     ...source.status(),
   };

@@ -35,6 +35,22 @@ describe("serve, with no kubeconfig", () => {
     expect((await findings("severity=error&limit=1")).total).toBe(all.counts.error);
   });
 
+  test("lists are cut and counted only for a caller that asks", async () => {
+    expect((await findings()).findings[0]).not.toHaveProperty("moreRelated");
+    expect((await findings("brief=true")).findings[0]).toHaveProperty("moreRelated");
+
+    const { body: whole } = await post("/repairs/preview", { fix: "all-safe" });
+    expect(whole).not.toHaveProperty("totals");
+    const brief = { digest: whole.digest, totals: { routeChanges: whole.routeChanges.length } };
+    const body = { fix: "all-safe", digest: "old" };
+    expect((await post("/repairs/preview?brief=true", body)).body).toMatchObject(brief);
+    expect(await post("/repairs?brief=true", body)).toMatchObject({
+      status: 409,
+      body: { preview: brief },
+    });
+    expect((await post("/validate?brief=true", { manifests: "" })).body).toHaveProperty("totals");
+  });
+
   test("a trace takes headers and gives the curl command", async () => {
     const url = (await findings()).findings.flatMap(({ urls }: Json) => urls)[0];
     const { body } = await dashboard.call(

@@ -10,6 +10,7 @@ import { Panel } from "@/components/shell/split";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
 import { FindingDetail } from "@/components/views/finding-detail";
+import { useRelatedPage } from "@/components/views/related-objects";
 import type { FindingView } from "@/lib/server/views/finding";
 
 interface Props {
@@ -21,7 +22,13 @@ interface Props {
 export function FindingPanel({ id, onPreview, onClose }: Props): ReactNode {
   const { name } = useCluster();
   const href = useHref();
-  const query = useView<{ found?: FindingView }>("/views/finding", { id });
+  const relatedPage = useRelatedPage();
+  const { offset, limit } = relatedPage;
+  const query = useView<{ found?: FindingView }>(
+    "/views/finding",
+    { id, offset, limit },
+    { keepPrevious: true },
+  );
   return (
     <Panel
       title="Finding"
@@ -33,6 +40,7 @@ export function FindingPanel({ id, onPreview, onClose }: Props): ReactNode {
           found ? (
             <FindingDetail
               view={found}
+              relatedPage={relatedPage}
               renderFix={(fix) => (
                 <Button
                   tone={fix.safe ? "primary" : "plain"}

@@ -14,8 +14,9 @@ import { Notice, Warnings } from "@/components/ui/notice";
 import { ObjectLink } from "@/components/views/links";
 import { Mappings } from "@/components/views/mappings";
 import { FindingLines } from "@/components/views/preview";
-import { RouteChanges } from "@/components/views/route-changes";
+import { ChangedUrls } from "@/components/views/route-changes";
 import type { Playground, RuleAddress } from "@/lib/diagnosis/playground";
+import type { Brief } from "@/lib/server/views/brief-effects";
 import { count } from "@/lib/shared/text";
 
 const PATH_TYPES = ["Prefix", "Exact", "ImplementationSpecific"] as const;
@@ -112,27 +113,24 @@ export function RuleEditor({ address }: { address: RuleAddress }): ReactNode {
   );
 }
 
-function Result({
-  result: { notes, mappings, routeChanges, resolves, introduces },
-}: {
-  result: Playground;
-}): ReactNode {
+function Result({ result }: { result: Brief<Playground> }): ReactNode {
+  const { notes, mappings, resolves, introduces, totals } = result;
   return (
     <Card title="Mappings">
       <div className="space-y-5 p-4">
         <Mappings mappings={mappings} />
         <Warnings warnings={notes} />
         {resolves.length > 0 && (
-          <Notice tone="ok">This resolves {count(resolves.length, "finding")}.</Notice>
+          <Notice tone="ok">
+            This resolves {count(totals?.resolves ?? resolves.length, "finding")}.
+          </Notice>
         )}
         {introduces.length > 0 && (
-          <Section title={`Introduces (${introduces.length})`}>
-            <FindingLines findings={introduces} />
+          <Section title={`Introduces (${totals?.introduces ?? introduces.length})`}>
+            <FindingLines findings={introduces} total={totals?.introduces} />
           </Section>
         )}
-        <Section title={`URLs that change (${routeChanges.length})`}>
-          <RouteChanges changes={routeChanges} />
-        </Section>
+        <ChangedUrls effects={result} />
       </div>
     </Card>
   );

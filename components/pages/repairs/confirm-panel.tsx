@@ -36,12 +36,12 @@ export function ConfirmPanel({ action, path, body, back, onClose, onDone }: Prop
   // Never refreshed unasked: what is about to be approved must not change under the pointer.
   const query = useQuery<Preview, ApiError>({
     queryKey,
-    queryFn: () => request(`${url}/preview`, body),
+    queryFn: () => request(`${url}/preview?brief=true`, body),
     staleTime: Infinity,
     gcTime: 0,
   });
   const write = useMutation<Repair, ApiError, string>({
-    mutationFn: (digest) => request(url, { ...body, digest }),
+    mutationFn: (digest) => request(`${url}?brief=true`, { ...body, digest }),
     onError: ({ body: { preview } }) => preview && client.setQueryData(queryKey, preview),
     onSettled: () => void client.invalidateQueries({ queryKey: liveKey(cluster.base) }),
   });

@@ -34,7 +34,8 @@ export function Validate(): ReactNode {
   const manifests = useDebounced(text, 300);
   const query = useQuery<Validation, ApiError>({
     queryKey: ["validate", base, namespace, manifests],
-    queryFn: ({ signal }) => request(`${base}/validate`, { manifests, namespace }, { signal }),
+    queryFn: ({ signal }) =>
+      request(`${base}/validate?brief=true`, { manifests, namespace }, { signal }),
     enabled: manifests.trim() !== "",
     placeholderData: keepPreviousData,
     gcTime: 0,

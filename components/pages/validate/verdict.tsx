@@ -9,8 +9,9 @@ import { ShowMore } from "@/components/ui/show-more";
 import { ObjectName } from "@/components/views/links";
 import { NotCheckedList } from "@/components/views/not-checked";
 import { FindingLines } from "@/components/views/preview";
-import { RouteChanges } from "@/components/views/route-changes";
+import { ChangedUrls } from "@/components/views/route-changes";
 import type { ValidatedFinding, Validation } from "@/lib/admission/types";
+import type { Brief } from "@/lib/server/views/brief-effects";
 import { count } from "@/lib/shared/text";
 
 interface Actions {
@@ -22,8 +23,8 @@ interface Actions {
 export function Verdict({
   validation,
   ...actions
-}: Actions & { validation: Validation }): ReactNode {
-  const { findings, routeChanges, resolves, notChecked, warnings, objects } = validation;
+}: Actions & { validation: Brief<Validation> }): ReactNode {
+  const { findings, totals, resolves, notChecked, warnings, objects } = validation;
   const introduced = findings.filter((finding) => finding.introduced);
   const existing = findings.filter((finding) => !finding.introduced);
   return (
@@ -35,15 +36,11 @@ export function Verdict({
       <Findings title="Introduced by this change" findings={introduced} {...actions} />
       <Findings title="Already in the cluster" findings={existing} {...actions} />
       {resolves.length > 0 && (
-        <Section title={`Resolves (${resolves.length})`}>
-          <FindingLines findings={resolves} />
+        <Section title={`Resolves (${totals?.resolves ?? resolves.length})`}>
+          <FindingLines findings={resolves} total={totals?.resolves} />
         </Section>
       )}
-      {objects > 0 && (
-        <Section title={`URLs that change (${routeChanges.length})`}>
-          <RouteChanges changes={routeChanges} />
-        </Section>
-      )}
+      {objects > 0 && <ChangedUrls effects={validation} />}
       {notChecked.length > 0 && (
         <Disclosure summary={`Not checked (${notChecked.length})`} open>
           <NotCheckedList items={notChecked} />

@@ -7,11 +7,23 @@ export interface BriefFinding extends PublicFinding {
   moreRelated?: number;
 }
 
-export function briefFinding(finding: Finding | PublicFinding, mostRelated = 0): BriefFinding {
+const MOST_LISTED = 10;
+
+export function withShortLists<F extends Omit<PublicFinding, "fixes">>(
+  finding: F,
+): F & Pick<BriefFinding, "moreRelated"> {
   return {
     ...finding,
-    related: finding.related.slice(0, mostRelated),
-    moreRelated: Math.max(0, finding.related.length - mostRelated),
+    related: finding.related.slice(0, MOST_LISTED),
+    moreRelated: Math.max(0, finding.related.length - MOST_LISTED),
+    evidence: finding.evidence.slice(0, MOST_LISTED),
+    urls: finding.urls.slice(0, MOST_LISTED),
+  };
+}
+
+export function briefFinding(finding: Finding | PublicFinding): BriefFinding {
+  return {
+    ...withShortLists(finding),
     fixes: finding.fixes.map(({ id, title, safe, consequence }) => ({
       id,
       title,

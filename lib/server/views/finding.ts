@@ -6,6 +6,7 @@ import type { Ownership } from "@/lib/owners/types";
 import { parseRequest } from "@/lib/routing/request";
 import { trace } from "@/lib/routing/trace";
 import type { Trace } from "@/lib/routing/types";
+import { pageOf } from "@/lib/server/paging";
 import { isUserError } from "@/lib/shared/errors";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { briefFinding, type BriefFinding } from "./brief-finding";
@@ -21,7 +22,6 @@ export interface FindingView {
 }
 
 const MOST_SHOWN = 8;
-const MOST_RELATED = 200;
 
 export function checkInfo({
   id,
@@ -34,19 +34,21 @@ export function checkInfo({
   return { id, family, severity, title, description, remedy };
 }
 
-/** Undefined once the finding is gone. */
+/** With one page of its related objects. Undefined once the finding is gone. */
 export function findingView(
   snapshot: Snapshot,
-  id: string,
+  query: { id: string; offset?: number; limit?: number },
   ignore: readonly string[] = [],
 ): FindingView | undefined {
   const { findings } = listFindings(snapshot, { ignore, showSilenced: true });
-  const finding = findings.find((candidate) => candidate.id === id);
+  const finding = findings.find((candidate) => candidate.id === query.id);
   if (!finding) return undefined;
   const check = CHECKS.find((candidate) => candidate.id === finding.check);
   const object = objectAt(snapshot, finding.object);
+  const related = pageOf(finding.related, query);
+  const moreRelated = finding.related.length - related.length;
   return {
-    finding: briefFinding(finding, MOST_RELATED),
+    finding: { ...briefFinding(finding), related, moreRelated },
     check: check && checkInfo(check),
     evidence: finding.evidence.slice(0, MOST_SHOWN).map((item) => evidenceView(snapshot, item)),
     traces: finding.urls.slice(0, MOST_SHOWN).flatMap((url) => traceIfValid(snapshot, url)),

@@ -5,7 +5,7 @@ import { unique } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import { namespaceOf } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
-import { briefFinding, type BriefFinding } from "./brief-finding";
+import type { BriefFinding } from "./brief-finding";
 import { LISTED_KINDS } from "./facts";
 
 export interface OverviewView extends FindingPage {
@@ -20,12 +20,11 @@ export interface OverviewView extends FindingPage {
 export function overviewView(view: View, query: Parameters<typeof findingPage>[1]): OverviewView {
   const { snapshot, options } = view;
   const { namespace } = query;
-  const page = findingPage(view, query);
+  const page = findingPage(view, { ...query, brief: true });
   const { items, unseen } = listAll(snapshot, "Ingress", namespace);
   const { findings } = listFindings(snapshot, { namespace, ignore: options.ignore });
   return {
     ...page,
-    findings: page.findings.map((finding) => briefFinding(finding)),
     ingresses: items.length,
     unseen,
     safeFixes: findings.filter(({ fixes }) => fixes.some(({ safe }) => safe)).length,

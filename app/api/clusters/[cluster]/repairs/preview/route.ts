@@ -1,7 +1,10 @@
 import { previewFix } from "@/lib/repair/preview";
+import { briefQuery } from "@/lib/server/paging";
 import { inScope, previewRequest } from "@/lib/server/repairs";
 import { route } from "@/lib/server/route";
+import { briefIfAsked } from "@/lib/server/views/brief-effects";
 
-export const POST = route({ access: "user", body: previewRequest }, ({ view, body }) =>
-  previewFix(view, inScope(view, body)),
+export const POST = route(
+  { access: "user", body: previewRequest, query: briefQuery },
+  async ({ view, body, query }) => briefIfAsked(await previewFix(view, inScope(view, body)), query),
 );

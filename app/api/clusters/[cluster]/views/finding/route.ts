@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
+import { pageQuery } from "@/lib/server/paging";
 import { route } from "@/lib/server/route";
 import { findingView } from "@/lib/server/views/finding";
 
 export const GET = route(
-  { access: "user", query: z.object({ id: z.string() }) },
-  ({ view, query }) => ({ found: findingView(view.snapshot, query.id, view.options.ignore) }),
+  { access: "user", query: z.object({ id: z.string(), ...pageQuery }) },
+  ({ view, query }) => ({ found: findingView(view.snapshot, query, view.options.ignore) }),
 );

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { playRule } from "@/lib/diagnosis/playground";
 import { route } from "@/lib/server/route";
+import { briefEffects } from "@/lib/server/views/brief-effects";
 
 const position = z.int().check(z.nonnegative());
 
@@ -17,5 +18,5 @@ const playRequest = z.object({
 
 // A POST that writes nothing: a query string could not tell an emptied field from an untouched one.
 export const POST = route({ access: "user", body: playRequest }, ({ view, body }) =>
-  playRule(view.snapshot, body.address, body.edits),
+  briefEffects(playRule(view.snapshot, body.address, body.edits)),
 );

@@ -1,0 +1,67 @@
+import type { PublicFinding } from "@/lib/diagnosis/types";
+import type { Preview } from "@/lib/repair/types";
+import type { RouteChange } from "@/lib/routing/types";
+import { isUserError, UserError } from "@/lib/shared/errors";
+import { withShortLists } from "./brief-finding";
+
+/** What a change would do, as a preview, a validation and the playground give it. */
+interface Effects {
+  routeChanges: RouteChange[];
+  resolves: unknown[];
+  resolved?: unknown[];
+  introduces?: PublicFinding[];
+  findings?: PublicFinding[];
+}
+
+/** `totals` has the length of each list before it was cut. */
+export type Brief<T> = T & {
+  totals?: Record<"routeChanges" | "resolves" | "introduces", number>;
+};
+
+export const MOST_EFFECTS = 200;
+
+/** One edit on a busy host can change tens of thousands of URLs, which no page should download. */
+export function briefEffects<T extends Effects>(effects: T): Brief<T> {
+  const { routeChanges, resolves, resolved, introduces, findings } = effects;
+  const first = <Item>(items: Item[]): Item[] => items.slice(0, MOST_EFFECTS);
+  return {
+    ...effects,
+    routeChanges:
+      routeChanges.length > MOST_EFFECTS ? first(brokenFirst(routeChanges)) : routeChanges,
+    resolves: first(resolves),
+    resolved: resolved && first(resolved),
+    introduces: introduces && first(introduces).map(withShortLists),
+    // The editor marks every one of these on its line.
+    findings: findings?.map(withShortLists),
+    totals: {
+      routeChanges: routeChanges.length,
+      resolves: resolves.length,
+      introduces: introduces?.length ?? 0,
+    },
+  };
+}
+
+/** The cut must not hide the URLs that stop reaching their Service. */
+function brokenFirst(changes: RouteChange[]): RouteChange[] {
+  const breaks = ({ before, after }: RouteChange): boolean =>
+    before.outcome === "proxy" && (after.outcome !== "proxy" || after.service !== before.service);
+  return [...changes.filter(breaks), ...changes.filter((change) => !breaks(change))];
+}
+
+export function briefIfAsked<T extends Effects>(effects: T, query: { brief?: boolean }): Brief<T> {
+  return query.brief ? briefEffects(effects) : effects;
+}
+
+/** A write that is refused as out of date carries a fresh preview. */
+export async function withBriefRefusal<T>(
+  write: Promise<T>,
+  query: { brief?: boolean },
+): Promise<T> {
+  try {
+    return await write;
+  } catch (error) {
+    if (!isUserError(error) || !error.extra.preview) throw error;
+    const preview = briefIfAsked(error.extra.preview as Preview, query);
+    throw new UserError(error.code, error.message, { ...error.extra, preview });
+  }
+}
