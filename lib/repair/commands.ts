@@ -1,7 +1,7 @@
 import { printable, shellCommand } from "@/lib/shared/text";
 import type { Change } from "@/lib/snapshot/changes";
 import { groupOf, KINDS } from "@/lib/snapshot/kinds";
-import { holdsCredentials } from "./helm-credentials";
+import { mayHoldCredentials } from "./helm-credentials";
 
 /** `printable` writes escapes that JSON reads back as the same characters. */
 function asJson(value: unknown): string {
@@ -21,7 +21,7 @@ export function kubectlCommand(change: Change, context?: string): string {
     ]);
 
   // A patch with its credentials masked would overwrite them.
-  if (holdsCredentials(change)) return kubectl("edit", `${resource}/${name}`);
+  if (mayHoldCredentials(change)) return kubectl("edit", `${resource}/${name}`);
   if ("create" in change)
     return `${shellCommand(["printf", "%s", asJson(change.create)])} | ${kubectl("create", "-f", "-")}`;
   if ("delete" in change) return kubectl("delete", `${resource}/${name}`);

@@ -1,23 +1,30 @@
-import { isPair, isScalar, parseDocument, visit } from "yaml";
+import { dequal } from "dequal";
+import { isPair, parseDocument, visit } from "yaml";
+import { isKeptValue, redactValuesText } from "@/lib/report/redact-values";
 import { isRecord } from "@/lib/shared/collections";
-import type { Change } from "@/lib/snapshot/changes";
+import { fromPointer, type Change } from "@/lib/snapshot/changes";
+import type { RawObject } from "@/lib/snapshot/objects";
 import { HIDDEN_VALUE } from "@/lib/snapshot/trim";
 
-const CREDENTIAL_KEY =
-  /passw|secret(?!name)|token|credential|key$|licen[sc]e|private|authorization|^(extra)?envs?$|snippet/i;
+/** A switch, or a small count or size, has no room for a credential. */
+const TOO_PLAIN = /^(true|false|null|\d{1,3}([kmgs]|ms|[KMG]i)?)?$/;
 
-/** Hides the values in a YAML text that look like credentials, keeping its comments and layout. */
+const WITH_VALUES = ["HelmChart", "HelmChartConfig"];
+
+function mayShow(path: readonly string[], value: unknown): boolean {
+  return isKeptValue(path) || TOO_PLAIN.test(String(value));
+}
+
+/** Hides every value in a YAML text that could be a credential, keeping its comments and layout. */
 export function maskCredentials(text: string): string {
+  // At the level "silent", a second document would be passed over without an error.
+  const document = parseDocument(text, { logLevel: "error" });
+  if (document.errors.length > 0) return `${HIDDEN_VALUE}\n`;
   const ranges: [number, number][] = [];
-  visit(parseDocument(text, { logLevel: "silent" }), {
+  visit(document, {
     Scalar(role, { value, range }, ancestors) {
-      if (role === "key" || !range || typeof value === "boolean" || value === null || value === "")
-        return;
-      const underCredential = ancestors.some(
-        (node) => isPair(node) && isScalar(node.key) && CREDENTIAL_KEY.test(String(node.key.value)),
-      );
-      if (underCredential || /^\S+:\/\/[^/\s]+@/.test(String(value)))
-        ranges.push([range[0], range[1]]);
+      const path = ancestors.filter(isPair).map(({ key }) => String(key));
+      if (role !== "key" && range && !mayShow(path, value)) ranges.push([range[0], range[1]]);
     },
   });
   return ranges.reduceRight(
@@ -27,24 +34,45 @@ export function maskCredentials(text: string): string {
   );
 }
 
-/** A copy in which each `valuesContent` is masked. */
-export function withMaskedValues<T>(value: T): T {
-  if (Array.isArray(value)) return value.map(withMaskedValues) as T;
-  if (!isRecord(value)) return value;
-  const isPatchOfValues = typeof value.path === "string" && value.path.endsWith("/valuesContent");
-  const entries = Object.entries(value).map(([key, inner]) => {
-    const isValuesText =
-      typeof inner === "string" &&
-      (key === "valuesContent" || (isPatchOfValues && key === "value"));
-    return [key, isValuesText ? maskCredentials(inner) : withMaskedValues(inner)];
-  });
-  return Object.fromEntries(entries) as T;
+/** A masked copy of what a chart or its config holds at `path`. */
+function masked(value: unknown, path: readonly string[], maskText = maskCredentials): unknown {
+  if (Array.isArray(value)) return value.map((item) => masked(item, path, maskText));
+  if (isRecord(value))
+    return Object.fromEntries(
+      Object.entries(value).map(([key, inner]) => [key, masked(inner, [...path, key], maskText)]),
+    );
+  const [section, field, ...inValues] = path;
+  if (section !== "spec" || value === undefined) return value;
+  if (field === "valuesContent" && typeof value === "string") return maskText(value);
+  return (field === "values" || field === "set") && !mayShow(inValues, value)
+    ? HIDDEN_VALUE
+    : value;
+}
+
+export function maskedObject(object: RawObject): RawObject {
+  return WITH_VALUES.includes(String(object.kind)) ? (masked(object, []) as RawObject) : object;
 }
 
 /** A patch of `valuesContent` restates the whole string, with whatever else the chart is given. */
-export function holdsCredentials(change: Change): boolean {
-  return (
-    change.object.kind === "HelmChartConfig" &&
-    JSON.stringify(withMaskedValues(change)) !== JSON.stringify(change)
+export function maskedChange(change: Change, maskText = maskCredentials): Change {
+  if (!WITH_VALUES.includes(change.object.kind) || "delete" in change) return change;
+  if ("create" in change) return { ...change, create: maskedObject(change.create) };
+  const patch = change.patch.map((operation) =>
+    "value" in operation
+      ? { ...operation, value: masked(operation.value, fromPointer(operation.path), maskText) }
+      : operation,
   );
+  return { ...change, patch };
+}
+
+export function mayHoldCredentials(change: Change): boolean {
+  return !dequal(maskedChange(change), change);
+}
+
+/** For YAML that is copied elsewhere, where a mask would be pasted over the real value. */
+export function withoutOtherValues(change: Change): Change {
+  if (!("patch" in change) || !mayHoldCredentials(change)) return change;
+  // A test of the shortened text would fail.
+  const patch = change.patch.filter(({ op }) => op !== "test");
+  return maskedChange({ ...change, patch }, (text) => redactValuesText(text, "excerpt"));
 }

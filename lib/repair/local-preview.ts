@@ -15,13 +15,18 @@ import { describeRef } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
 import { kubectlCommand } from "./commands";
 import { contentOf } from "./fields";
-import { holdsCredentials, maskCredentials, withMaskedValues } from "./helm-credentials";
+import {
+  maskedChange,
+  maskedObject,
+  mayHoldCredentials,
+  withoutOtherValues,
+} from "./helm-credentials";
 import { noSuchFix, propose, type Proposal } from "./proposal";
 import type { FindingSummary, FixRequest, LocalReason, Preview } from "./types";
 import { cachedManifest, essenceOf, fitChange, type Write } from "./writes";
 
 const MASKED =
-  "Chart values that look like credentials are hidden here, and Apply keeps them as they are. To make the change by hand, edit the values as the diff shows.";
+  "Chart values that could be credentials are hidden here, and Apply keeps them as they are. To make the change by hand, edit the values as the diff shows.";
 
 /** A preview, with what it takes to carry it out. */
 export interface Plan {
@@ -94,7 +99,7 @@ export function planOf(
 
   const preview: Preview = {
     digest: hashOf([writes.map(essenceOf), answers, introduces.map(({ id }) => id)], 32),
-    changes: changes.map(withMaskedValues),
+    changes: changes.map((change) => maskedChange(change)),
     routeChanges,
     resolves,
     introduces: introduces.map((finding) => publicFinding(finding)),
@@ -111,11 +116,11 @@ export function planOf(
       .findings.filter(({ id }) => resolvedIds.has(id))
       .map(summaryOf),
     owners: proposal.changes
-      .map((change) => ownershipOfChange(snapshot, change))
+      .map((change) => ownershipOfChange(snapshot, withoutOtherValues(change)))
       .filter(({ managers }) => managers.length > 0),
     commands: changes.map((change) => kubectlCommand(change, kubeContext)),
     warnings: [
-      ...(changes.some(holdsCredentials) ? [MASKED] : []),
+      ...(changes.some(mayHoldCredentials) ? [MASKED] : []),
       ...proposal.warnings,
       ...warnings,
       ...hiddenEffects(snapshot, prediction.snapshot),
@@ -154,7 +159,5 @@ function answerOf({ outcome, service, upstream, status, location }: Trace): unkn
 function shownAsYaml(object: RawObject | undefined): string {
   if (!object) return "";
   const shown = contentOf(manifestOf(ingestTrusted(object)));
-  const yaml = dump(withMaskedValues(shown), { lineWidth: -1, noRefs: true, skipInvalid: true });
-  // Structured Helm values are YAML only now.
-  return object.kind === "HelmChartConfig" ? maskCredentials(yaml) : yaml;
+  return dump(maskedObject(shown), { lineWidth: -1, noRefs: true, skipInvalid: true });
 }

@@ -2,7 +2,7 @@ import { isRecord, perObject } from "@/lib/shared/collections";
 import type { KubeObject, RawObject } from "@/lib/snapshot/objects";
 import { HIDDEN_VALUE, YUNIKORN_CONFIG_MAPS } from "@/lib/snapshot/trim";
 import { redactAnnotations } from "./redact-annotations";
-import { redactValues, redactValuesText } from "./redact-values";
+import { redactHelmSpec } from "./redact-values";
 import { mapStrings, withoutCredentials } from "./strings";
 
 const NODE_LABELS = /^(minikube\.k8s\.io\/name|svccontroller\.|node-role\.|node\.kubernetes\.io\/)/;
@@ -21,14 +21,9 @@ export const redact = perObject((source: KubeObject): KubeObject => {
   redactNested(object, object.kind === "Ingress");
   switch (object.kind) {
     case "HelmChart":
-    case "HelmChartConfig": {
-      const spec = (object.spec ?? {}) as RawObject;
-      if (typeof spec.valuesContent === "string")
-        spec.valuesContent = redactValuesText(spec.valuesContent);
-      for (const key of ["values", "set"])
-        if (isRecord(spec[key])) spec[key] = redactValues(spec[key]);
+    case "HelmChartConfig":
+      object.spec &&= redactHelmSpec(object.spec, "report");
       break;
-    }
     case "ConfigMap":
       if (!YUNIKORN_CONFIG_MAPS.includes(object.metadata.name)) break;
       for (const data of [object.data ?? {}, object.binaryData ?? {}])
