@@ -1,7 +1,8 @@
 import english from "zod/v4/locales/en.js";
 import * as z from "zod/mini";
-import { messageOf, UserError } from "@/lib/shared/errors";
+import { UserError } from "@/lib/shared/errors";
 import { describeField, type FieldPath } from "@/lib/snapshot/refs";
+import { parseJson, readText, tooLarge } from "./body";
 
 export type Schema<T> = z.core.$ZodType<T>;
 
@@ -33,27 +34,9 @@ export async function readBody<T>(
   const notJson = new UserError("unsupported-media-type", "Send the body as application/json.");
   if (type !== null && !/^application\/json\s*(;|$)/i.test(type)) throw notJson;
 
-  const text = await readText(request, mostBytes);
+  if (Number(request.headers.get("content-length")) > mostBytes) throw tooLarge(mostBytes);
+  const chunks = request.body?.values({ preventCancel: true });
+  const text = chunks ? await readText(chunks, mostBytes) : "";
   if (text && type === null) throw notJson;
-  let value: unknown;
-  try {
-    value = JSON.parse(text || "{}");
-  } catch (error) {
-    throw new UserError("bad-request", `The body is not JSON: ${messageOf(error)}.`);
-  }
-  return check(schema, value, "body");
-}
-
-async function readText(request: Request, mostBytes: number): Promise<string> {
-  const tooLarge = new UserError("too-large", `The body is over the limit of ${mostBytes} bytes.`);
-  if (Number(request.headers.get("content-length")) > mostBytes) throw tooLarge;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  // Cancelling the stream would close the socket before the refusal is sent.
-  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
-    size += chunk.length;
-    if (size > mostBytes) throw tooLarge;
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return check(schema, parseJson(text || "{}"), "body");
 }

@@ -1,16 +1,14 @@
-import { startWebhook, type WebhookOptions } from "@/lib/admission/webhook";
 import { diagnose } from "@/lib/diagnosis/diagnose";
+import { jsonLog } from "@/lib/server/log";
+import { startWebhook, type WebhookOptions } from "@/lib/server/webhook";
 import { messageOf } from "@/lib/shared/errors";
 import { schedulerUrl } from "@/lib/sources/yunikorn";
 import { EXIT, type ExitStatus, type SourceFlags } from "../flags";
 import { checkSourceFlags, openCluster, openFiles } from "../sources";
 
-function log(level: "info" | "error", message: string): void {
-  process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), level, message })}\n`);
-}
-
 export async function run(flags: SourceFlags & Omit<WebhookOptions, "log">): Promise<ExitStatus> {
   checkSourceFlags(flags);
+  const log = jsonLog(process.stderr, "message");
   const yunikornUrl = schedulerUrl(flags.yunikornUrl);
   const source = flags.filename
     ? await openFiles(flags, { overlays: true })
@@ -18,8 +16,7 @@ export async function run(flags: SourceFlags & Omit<WebhookOptions, "log">): Pro
   try {
     // It listens before the cache is loaded, and admits with a warning until then.
     const webhook = await startWebhook(source, { ...flags, yunikornUrl, log });
-    log(
-      "info",
+    log.info(
       `Listening on https://${flags.host}:${webhook.port}/admit, ${flags.enforce ? "enforcing" : "warning only"}.`,
     );
 
@@ -28,12 +25,12 @@ export async function run(flags: SourceFlags & Omit<WebhookOptions, "log">): Pro
       const { connection, problem } = source.status();
       const state = `The cache is ${connection}. ${problem?.message ?? ""}`.trim();
       if (state === reported) return;
-      log(problem ? "error" : "info", (reported = state));
+      log[problem ? "error" : "info"]((reported = state));
       try {
         // The first diagnosis is the slow one, and no review should have to wait for it.
         if (connection === "live") diagnose(source.snapshot);
       } catch (error) {
-        log("error", `Diagnosis failed: ${messageOf(error)}`);
+        log.error(`Diagnosis failed: ${messageOf(error)}`);
       }
     };
     source.subscribe(report);

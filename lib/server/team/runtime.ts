@@ -1,5 +1,5 @@
 import { createServer } from "node:http";
-import { pino, type Logger } from "pino";
+import type { Logger } from "pino";
 import { REPAIRS } from "@/lib/repair/journal";
 import { messageOf, UserError } from "@/lib/shared/errors";
 import { loadKubeconfig, openLiveSource } from "@/lib/sources/live";
@@ -7,6 +7,7 @@ import { secretStore } from "@/lib/store/secrets";
 import type { Store } from "@/lib/store/types";
 import { Clusters } from "../clusters";
 import { listen } from "../listen";
+import { jsonLog } from "../log";
 import { isLoopback } from "../loopback";
 import type { RuntimeOptions } from "../options";
 import type { Runtime } from "../runtime";
@@ -30,10 +31,7 @@ export async function teamRuntime(options: RuntimeOptions): Promise<Runtime> {
     );
 
   const source = openLiveSource(context, { namespace });
-  const log = pino(
-    { timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
-    process.stdout,
-  );
+  const log = jsonLog(process.stdout);
   const store = retaining(
     secretStore(source.client, options.storeNamespace ?? context.namespace),
     settings.retentionDays,

@@ -4,16 +4,18 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { createServer, type Server } from "node:https";
 import type { AddressInfo } from "node:net";
 import { createSecureContext } from "node:tls";
+import type { Logger } from "pino";
+import { admissionReview, admit, type AdmitOptions } from "@/lib/admission/admit";
 import { isUserError, messageOf, UserError } from "@/lib/shared/errors";
 import type { Source } from "@/lib/sources/types";
-import { admissionReview, admit, type AdmitOptions } from "./admit";
+import { parseJson, readText } from "./body";
 
 export interface WebhookOptions extends AdmitOptions {
   host: string;
   port: number;
   tlsCert: string;
   tlsKey: string;
-  log(level: "info" | "error", message: string): void;
+  log: Logger;
 }
 
 export interface Webhook {
@@ -37,6 +39,8 @@ export async function startWebhook(source: Source, options: WebhookOptions): Pro
     handle(source, request, options).then(
       ([status, body]) => reply(response, status, body),
       (error: unknown) => {
+        // The caller reads no reply until it has sent the rest of its body.
+        request.resume();
         const { status, code } = isUserError(error) ? error : { status: 400, code: "bad-request" };
         reply(response, status, { error: { code, message: messageOf(error) } });
       },
@@ -76,34 +80,17 @@ async function handle(
   if (route !== "POST /admit")
     throw new UserError("not-found", "This webhook serves POST /admit and GET /healthz.");
 
-  const parsed = admissionReview.safeParse(await readJson(request));
+  const text = await readText(request.iterator({ destroyOnReturn: false }), MAX_BODY_BYTES);
+  const parsed = admissionReview.safeParse(parseJson(text));
   if (!parsed.success)
     throw new UserError("bad-request", "The body must be an AdmissionReview with request.uid.");
   const verdict = await admit(source, parsed.data.request, {
     ...options,
     onError: (error) =>
-      options.log("error", `A review failed, so it was admitted: ${messageOf(error)}`),
+      options.log.error(`A review failed, so it was admitted: ${messageOf(error)}`),
   });
   const response = { uid: parsed.data.request.uid, ...verdict };
   return [200, { apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", response }];
-}
-
-async function readJson(request: IncomingMessage): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    if ((size += (chunk as Buffer).length) > MAX_BODY_BYTES) break;
-    chunks.push(chunk as Buffer);
-  }
-  if (size > MAX_BODY_BYTES) {
-    request.resume();
-    throw new UserError("too-large", `The body is larger than ${MAX_BODY_BYTES >> 20} MB.`);
-  }
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString());
-  } catch {
-    throw new UserError("bad-request", "The body is not JSON.");
-  }
 }
 
 function reply(response: ServerResponse, status: number, body: unknown): void {
@@ -138,11 +125,11 @@ function keepKeyPairCurrent(
         lastProblem = "";
         if (pair === current) return;
         server.setSecureContext((current = pair));
-        options.log("info", "Loaded a new certificate.");
+        options.log.info("Loaded a new certificate.");
       },
       (error: unknown) => {
         if (messageOf(error) !== lastProblem)
-          options.log("error", `Keeping the old certificate. ${messageOf(error)}`);
+          options.log.error(`Keeping the old certificate. ${messageOf(error)}`);
         lastProblem = messageOf(error);
       },
     );
