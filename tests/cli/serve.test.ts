@@ -92,6 +92,17 @@ describe("serve, with no kubeconfig", () => {
     });
   });
 
+  test.each([
+    ["POST", `${SAMPLE}/findings?limit=1`],
+    ["GET", `${SAMPLE}/repairs/preview`],
+    ["DELETE", "/api/health"],
+  ])("%s %s is a JSON error that names the method", async (method, path) => {
+    expect(await dashboard.call(path, { method })).toMatchObject({
+      status: 405,
+      body: { error: { code: "method-not-allowed", message: expect.stringContaining(method) } },
+    });
+  });
+
   test("a body must be JSON of the right shape and size", async () => {
     const status = async (body: unknown, headers?: object) =>
       (await post("/repairs/preview", body, headers)).status;
