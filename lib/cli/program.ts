@@ -3,7 +3,7 @@ import { SEVERITIES } from "@/lib/checks/types";
 import { TEAM_FLAGS } from "@/lib/server/options";
 import { closest } from "@/lib/shared/text";
 import pkg from "@/package.json";
-import { EXIT, type ExitStatus } from "./flags";
+import { EXIT, type ExitStatus, type SourceFlags } from "./flags";
 
 type Run = (flags: never, operands: string[]) => Promise<ExitStatus>;
 
@@ -47,6 +47,10 @@ export async function runProgram(argv: readonly string[]): Promise<ExitStatus> {
     .version(pkg.version)
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
+    .hook("preAction", async (self) => {
+      const { ignore } = self.opts<SourceFlags>();
+      if (ignore) (await import("./ignore")).warnOfUnknownIds(ignore);
+    })
     .addHelpText(
       "after",
       "\nExit status: 0 fine, 1 findings or a refused repair, 2 could not run.",

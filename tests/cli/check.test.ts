@@ -38,6 +38,20 @@ describe("check", () => {
     expect((await runCli(["check", ...args])).code).toBe(code);
   });
 
+  it("warns of an --ignore that can match nothing, with the nearest check", async () => {
+    const ignoring = (...ids: string[]) =>
+      runCli(["check", ...EXAMPLES, "-o", "json", ...ids.flatMap((id) => ["--ignore", id])]);
+    const known = await ignoring("class-conflict", "0123456789ab");
+    expect(known.stderr).toBe("");
+    expect(await ignoring("backend-port-mising", "nosuch")).toMatchObject({
+      code: known.code,
+      stdout: known.stdout,
+      stderr: expect.stringMatching(
+        /^warning: --ignore backend-port-mising .* backend-port-missing\.\nwarning: --ignore nosuch /,
+      ),
+    });
+  });
+
   it("names what partial files lack, rather than calling it missing", async () => {
     const { code, stdout } = await runCli(["check", "-f", WRONG_PORT_FILE]);
     expect(code).toBe(0);
