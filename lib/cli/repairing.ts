@@ -1,5 +1,6 @@
 import type { RepairContext } from "@/lib/repair/context";
 import { awaitRepair } from "@/lib/repair/history";
+import { emptyPreview } from "@/lib/repair/local-preview";
 import { previewFix } from "@/lib/repair/preview";
 import { ALL_SAFE, type FixRequest, type Preview, type Repair } from "@/lib/repair/types";
 import { isUserError, type ErrorCode } from "@/lib/shared/errors";
@@ -27,14 +28,14 @@ export async function orRefused(work: () => Promise<ExitStatus>): Promise<ExitSt
 export async function previewOrNothing(
   context: RepairContext,
   request: FixRequest,
-  flags: OutputFlags,
+  flags: OutputFlags & { write?: boolean },
 ): Promise<Preview | undefined> {
   try {
     return await previewFix(context, request);
   } catch (error) {
     if (request.fix !== ALL_SAFE || !isUserError(error, "not-found")) throw error;
     if (flags.output === "json")
-      printJson({ changes: [], routeChanges: [], resolves: [], introduces: [] });
+      printJson({ ...emptyPreview(context.snapshot), ...(flags.write && { written: [] }) });
     else print([error.message]);
     return undefined;
   }

@@ -4,7 +4,7 @@ import type { Writer } from "@/lib/sources/types";
 import type { RepairContext } from "./context";
 import { expectationsOf } from "./expectations";
 import { amend, REPAIRS, thisWorker, whileWorking } from "./journal";
-import { fitOrFail, planLocally, type Plan } from "./local-preview";
+import { emptyPreview, fitOrFail, type Plan } from "./local-preview";
 import { afterWrites } from "./outcome";
 import { planFix } from "./preview";
 import { noSuchFix } from "./proposal";
@@ -44,14 +44,7 @@ export function outOfDate({ snapshot }: RepairContext, plan: Plan | undefined): 
   const message = plan
     ? "The cluster changed since the preview, so nothing was written. Review the new preview."
     : "The finding has gone since the preview, so nothing was written.";
-  const nothing = {
-    title: "Nothing to change",
-    safe: true,
-    changes: [],
-    findings: [],
-    warnings: [],
-  };
-  const { preview } = plan ?? planLocally(snapshot, nothing, { local: { cause: "gone", message } });
+  const preview = plan?.preview ?? emptyPreview(snapshot, { cause: "gone", message });
   return new UserError("conflict", message, { preview });
 }
 

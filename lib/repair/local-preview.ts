@@ -55,6 +55,18 @@ export function previewLocally(
   return planLocally(snapshot, proposal, { local }).preview;
 }
 
+/** Has every field of a preview, for a caller that finds nothing to do. */
+export function emptyPreview(snapshot: Snapshot, local?: LocalReason): Preview {
+  const nothing = {
+    title: "Nothing to change",
+    safe: true,
+    changes: [],
+    findings: [],
+    warnings: [],
+  };
+  return planLocally(snapshot, nothing, { local }).preview;
+}
+
 export function planLocally(
   snapshot: Snapshot,
   proposal: Proposal,

@@ -92,6 +92,16 @@ describe("--write", () => {
   });
 });
 
+it.each([
+  ["--dry-run", {}],
+  ["--write", { written: [] }],
+])("--all-safe %s prints a whole preview when there is nothing to do", async (flag, extra) => {
+  const { code, stdout } = await fixAll(saved(RIGHT_PORT), flag, "-o", "json");
+  const lists = { changes: [], routeChanges: [], resolves: [], introduces: [] };
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({ digest: expect.any(String), ...lists, ...extra });
+});
+
 it("previews a fix of the sample, and applies it only with --yes", async () => {
   const { findings } = JSON.parse((await runCli(["check", "--demo", "-o", "json"])).stdout);
   const finding = findings.find(({ fixes }: { fixes: { safe: boolean }[] }) => fixes[0]?.safe);
