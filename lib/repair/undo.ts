@@ -133,7 +133,29 @@ async function planUndo(context: RepairContext, id: string): Promise<UndoPlan> {
     },
     fresh,
   );
-  return { ...plan, record, remaining };
+  return { ...plan, preview: withOwnerReminders(plan.preview, written), record, remaining };
+}
+
+/**
+ * An undo restores what an owner wrote, so the owner has nothing to revert, unless the repair was
+ * also copied to where it lasts.
+ */
+function withOwnerReminders(preview: Preview, written: Step[]): Preview {
+  const repaired = new Set(written.map(({ object }) => refKey(object)));
+  const reminders = preview.owners
+    .filter(({ object }) => repaired.has(refKey(object)))
+    .flatMap(({ object, managers }) =>
+      managers
+        .filter(
+          (manager) =>
+            manager.reverts !== "no" && !(manager.object && repaired.has(refKey(manager.object))),
+        )
+        .map(
+          ({ name, lastingPlace }) =>
+            `${name} manages ${describeRef(object)}. If you also made the repair where it lasts, take it back there too: ${lastingPlace}.`,
+        ),
+    );
+  return { ...preview, owners: [], warnings: [...preview.warnings, ...reminders] };
 }
 
 /** Only an Ingress that a repaired object owns, and that the caller has the right to delete. */
