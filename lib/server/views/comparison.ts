@@ -22,7 +22,12 @@ export interface ComparisonView extends Pick<
 
 type WholeComparison = Omit<ComparisonView, "total">;
 
-function compareAll(snapshot: Snapshot, provider: Provider, namespace?: string): WholeComparison {
+interface Choice {
+  provider: Provider;
+  namespace?: string;
+}
+
+function compareAll(snapshot: Snapshot, { provider, namespace }: Choice): WholeComparison {
   const { routeChanges, lostAnnotations, ...summary } = compareControllers(
     snapshot,
     provider,
@@ -49,7 +54,7 @@ function compareAll(snapshot: Snapshot, provider: Provider, namespace?: string):
 /** It traces every example URL twice, which turning a page must not repeat. */
 const cachedComparison = defineQuery(
   "controller-comparison",
-  (provider, namespace = "") => `${provider}/${namespace}`,
+  ({ provider, namespace = "" }) => `${provider}/${namespace}`,
   compareAll,
 );
 
@@ -60,6 +65,6 @@ export function comparisonView(
   const { provider, namespace } = query;
   // A caller can make up any number of namespaces, and each would stay in the cache.
   const hasIngresses = listAll(snapshot, "Ingress", namespace).items.length > 0;
-  const whole = (hasIngresses ? cachedComparison : compareAll)(snapshot, provider, namespace);
+  const whole = (hasIngresses ? cachedComparison : compareAll)(snapshot, { provider, namespace });
   return { ...whole, rows: pageOf(whole.rows, query), total: whole.rows.length };
 }

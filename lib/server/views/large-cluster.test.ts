@@ -74,6 +74,13 @@ describe("the controller comparison", () => {
     expect(comparisonView(snapshot, { provider: "nginx" }).target).not.toBe(first.target);
   });
 
+  test("is kept apart for each namespace", () => {
+    const snapshot = snapshotOf([cluster, ingress("docs/manual")]);
+    const compared = (namespace?: string) =>
+      comparisonView(snapshot, { ...query, namespace }).ingresses;
+    expect([compared(), compared("shop"), compared("docs")]).toEqual([121, 120, 1]);
+  });
+
   test.each([
     ["an Ingress", [onHost("app-0")]],
     ["endpoints", app("shop/web", { ready: false })],
