@@ -11,6 +11,8 @@ function withPrograms(name: string, globalSetup: string[] = []): TestProjectInli
       name,
       include: [`tests/${name}/**/*.test.ts`],
       globalSetup,
+      // Node counts the host's cores, not a container's share, and each file starts a control plane.
+      fileParallelism: false,
       testTimeout: 120_000,
       hookTimeout: 180_000,
       expect: { poll: { timeout: 45_000, interval: 100 } },

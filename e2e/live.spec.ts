@@ -75,6 +75,7 @@ test("findings come and go by themselves, and never move the focused row", async
   await dashboard.open(page);
   const row = findingRows(page, "ml/zebra");
   await row.focus();
+  await page.evaluate(() => document.fonts.ready);
   const place = await row.boundingBox();
 
   await load(ingressTo("aardvark", 82));
@@ -107,7 +108,9 @@ test("an edit after the preview is refused, and a fresh preview is shown", async
   await dashboard.open(page);
   await previewFix(page, "ml/raced", /8265/);
   await cluster.remove("Ingress", "ml", "raced");
+  await expect(findingRows(page, "ml/raced")).toHaveCount(0);
   await load(ingressTo("raced", 81));
+  await expect(findingRows(page, "ml/raced")).toBeVisible();
   await applyButton(page).click();
   await expect(panel(page).getByRole("alert")).toContainText(
     "The cluster changed since the preview",

@@ -29,7 +29,7 @@ async function expectWorkingReport(page: Page) {
   await page.keyboard.press("Escape");
 }
 
-test("a link and an HTML file outlive the cluster", async ({ page, browser }, testInfo) => {
+test("a link and an HTML file outlive the cluster", async ({ page, stranger }, testInfo) => {
   test.skip(!hasCluster());
   const cluster = await startCluster();
   const dashboard = await loadManifests(cluster, PLANTED_CLUSTER).then(() =>
@@ -59,7 +59,7 @@ test("a link and an HTML file outlive the cluster", async ({ page, browser }, te
     }
     await cluster.stopApiServer();
 
-    const reader = await (await browser.newContext()).newPage();
+    const reader = await stranger();
     await reader.goto(link);
     await expectWorkingReport(reader);
     expect((await new AxeBuilder({ page: reader }).analyze()).violations).toEqual([]);
@@ -71,17 +71,17 @@ test("a link and an HTML file outlive the cluster", async ({ page, browser }, te
   }
 
   const file = pathToFileURL(testInfo.outputPath("report.html")).href;
-  const offline = await (await browser.newContext({ offline: true })).newPage();
+  const offline = await stranger({ offline: true });
   await offline.goto(file);
   await expectWorkingReport(offline);
-  const plain = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
+  const plain = await stranger({ javaScriptEnabled: false });
   await plain.goto(file);
   await expect(plain.getByRole("heading", { name: FINDING })).toBeVisible();
 });
 
 test("a large report is stored, anonymised, until it is revoked", async ({
   page,
-  browser,
+  stranger,
   sample,
 }) => {
   await sample.open(page);
@@ -90,7 +90,7 @@ test("a large report is stored, anonymised, until it is revoked", async ({
   await page.getByRole("button", { name: "Create link" }).click();
   const link = await page.getByLabel("Report link").inputValue();
 
-  const reader = await (await browser.newContext()).newPage();
+  const reader = await stranger();
   await reader.goto(link);
   await expect(findingRows(reader).first()).toBeVisible();
   await expect(reader.getByText("Host names and addresses have been replaced.")).toBeVisible();

@@ -65,7 +65,11 @@ export function FirstLoad({
   status: SourceStatus;
 }): ReactNode {
   return (
-    <div className="grid h-full place-items-center" role={problem ? "alert" : "status"}>
+    <div
+      className="grid h-full place-items-center"
+      role={problem ? "alert" : "status"}
+      aria-busy={!problem || undefined}
+    >
       <h1 className="sr-only">{name}</h1>
       {problem ? (
         <Empty

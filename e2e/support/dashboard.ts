@@ -1,4 +1,11 @@
-import { expect, test as base, type Locator, type Page } from "@playwright/test";
+import {
+  expect,
+  test as base,
+  type Locator,
+  type Page,
+  type BrowserContext,
+  type BrowserContextOptions,
+} from "@playwright/test";
 import { startDashboard as serve } from "@/tests/support/dashboard";
 import { findChromium } from "@/tests/support/tools";
 
@@ -25,32 +32,51 @@ export async function startDashboard(...args: string[]): Promise<Dashboard> {
   };
 }
 
-/** Every test also fails on a script error, a breach of the CSP, or a request to another host. */
-export const test = base.extend<{ guard: void }, { sample: Dashboard }>({
+/** Notes a script error, a breach of the CSP, or a request to another host. */
+function watchForProblems(context: BrowserContext, problems: string[]) {
+  context.on("weberror", (error) => problems.push(String(error.error())));
+  context.on("dialog", (dialog) => problems.push(`A script opened a dialog: ${dialog.message()}`));
+  context.on("console", (message) => {
+    if (message.text().includes("Content Security Policy")) problems.push(message.text());
+  });
+  context.on("request", (request) => {
+    if (!/^(http:\/\/127\.0\.0\.1:|data:|file:)/.test(request.url())) problems.push(request.url());
+  });
+}
+
+interface Fixtures {
+  /** Every test fails if this is not empty at its end. */
+  problems: string[];
+  /** A page in another browser profile, with no cookie. */
+  stranger(options?: BrowserContextOptions): Promise<Page>;
+}
+
+export const test = base.extend<Fixtures, { sample: Dashboard }>({
   launchOptions: [
     ({ launchOptions }, run) =>
       run({ ...launchOptions, executablePath: process.env.CHROMIUM_PATH ?? findChromium() }),
     { scope: "worker" },
   ],
-  guard: [
+  problems: [
     async ({ context }, run) => {
       const problems: string[] = [];
       await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-      context.on("weberror", (error) => problems.push(String(error.error())));
-      context.on("dialog", (dialog) =>
-        problems.push(`A script opened a dialog: ${dialog.message()}`),
-      );
-      context.on("console", (message) => {
-        if (message.text().includes("Content Security Policy")) problems.push(message.text());
-      });
-      context.on("request", (request) => {
-        if (!/^(http:\/\/127\.0\.0\.1:|data:)/.test(request.url())) problems.push(request.url());
-      });
-      await run();
+      watchForProblems(context, problems);
+      await run(problems);
       expect(problems).toEqual([]);
     },
     { auto: true },
   ],
+  stranger: async ({ browser, problems }, run) => {
+    const contexts: BrowserContext[] = [];
+    await run(async (options) => {
+      const context = await browser.newContext(options);
+      contexts.push(context);
+      watchForProblems(context, problems);
+      return context.newPage();
+    });
+    for (const context of contexts) await context.close();
+  },
   /** Shared between tests, so none may apply a fix to it. */
   sample: [
     async ({}, run) => {
@@ -94,6 +120,11 @@ export async function previewFix(page: Page, finding: string | RegExp, fix: RegE
   await expect(applyButton(page)).toBeVisible();
 }
 
-export function clipboard(page: Page): Promise<string> {
-  return page.evaluate(() => navigator.clipboard.readText());
+/** What a click on a copy button has put there. */
+export async function clipboard(page: Page): Promise<string> {
+  const read = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(read).not.toBe("");
+  const text = await read();
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  return text;
 }
