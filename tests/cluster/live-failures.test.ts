@@ -82,6 +82,21 @@ describe.skipIf(!hasCluster())("when the API server fails", () => {
     expect([...states]).toEqual(["present present"]);
   });
 
+  test("it returns and denies everything while it loads its roles: nothing looks forbidden", async () => {
+    const source = await watchingSource();
+    const states = observe(source, () => stateOf(source, "Service", "cart"));
+    const outage = proxy.inject(everything, ({ refuse }) => refuse(503));
+    proxy.cut(everything);
+    await expect.poll(connectionOf(source)).toBe("stale");
+    const denials = proxy.inject(everything, ({ refuse }) => refuse(403));
+    outage.end();
+    await expect.poll(() => denials.hits).toBeGreaterThan(4);
+
+    denials.end();
+    await expect.poll(connectionOf(source)).toBe("live");
+    expect([...states]).toEqual(["present"]);
+  });
+
   test("the network swallows everything: it goes stale, then finds what was deleted meanwhile", async () => {
     const doomed = await loadManifests(cluster, [serviceNamed("doomed")]);
     const source = await watchingSource();
@@ -149,10 +164,22 @@ describe.skipIf(!hasCluster())("when the API server fails", () => {
 
   test("a watch is cut inside an event: the event is read again, whole", async () => {
     const source = await watchingSource();
-    const cuts = proxy.inject(watchOf("services"), cutShort);
+    let wasCut = false;
+    const cuts = proxy.inject(watchOf("services"), ({ forward, response }) =>
+      forward((reply) => {
+        reply.on("end", () => response.end());
+        reply.on("data", (chunk: Buffer) => {
+          const inside = wasCut ? -1 : chunk.indexOf("halved");
+          if (inside < 0) return void response.write(chunk);
+          wasCut = true;
+          reply.removeAllListeners("data").removeAllListeners("end");
+          response.write(chunk.subarray(0, inside), () => response.destroy());
+        });
+      }),
+    );
     await expect.poll(() => cuts.hits).toBeGreaterThan(0);
     await loadManifests(cluster, [serviceNamed("halved")]);
-    cuts.end();
+    await expect.poll(() => wasCut).toBe(true);
     await expect.poll(() => stateOf(source, "Service", "halved")).toBe("present");
     expect(source.snapshot.coverage).toEqual({});
   });

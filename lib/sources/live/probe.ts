@@ -34,7 +34,8 @@ export async function requireStarted(
   timeoutMs: number,
 ): Promise<void> {
   const { status } = await client.request({ path: "/readyz", accept: "*/*", signal, timeoutMs });
-  if (status >= 500)
+  // Before it knows its roles, it denies even this.
+  if (status === 403 || status >= 500)
     throw new UserError(
       "unreachable",
       `The API server of "${client.context.name}" is not ready yet. Wait a moment.`,
