@@ -44,13 +44,23 @@ export interface Gap {
   reason: string;
 }
 
+export interface Subject<K extends Kind = Kind> {
+  snapshot: Snapshot;
+  object: ObjectOf<K>;
+}
+
+/** A quick test that is false only where the check would yield nothing. */
+export type Precondition<K extends Kind = Kind> = (subject: Subject<K>) => boolean;
+
 export interface Check<K extends Kind = Kind> extends CheckInfo {
   subjects: readonly K[];
   /** Also judges the Ingresses that an operator would generate, and blames their owner. */
   judgesPlanned?: true;
   /** Judges objects that are being deleted, and no others. Every other check skips them. */
   judgesDeleted?: true;
-  run(context: { snapshot: Snapshot; object: ObjectOf<K> }): Iterable<Fault | Gap>;
+  /** A `Precondition`. It only saves time: checks that share one ask it once for each subject. */
+  when?(subject: Subject<K>): boolean;
+  run(subject: Subject<K>): Iterable<Fault | Gap>;
 }
 
 export function defineCheck<K extends Kind>(check: Check<K>): Check<K> {

@@ -1,14 +1,15 @@
 import { unique } from "@/lib/shared/collections";
 import { barePathOf, exampleUrl, exampleUrls, originOf } from "@/lib/routing/examples";
+import { pathsInReach } from "@/lib/routing/nginx/reach";
 import { parseRequest } from "@/lib/routing/request";
 import { allRulesOf, hostsOf, ingressesOnHost } from "@/lib/routing/rules";
 import { sameAnswer, trace } from "@/lib/routing/trace";
-import type { RouteChange } from "@/lib/routing/types";
+import type { Request, RouteChange } from "@/lib/routing/types";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { nameOf, namespaceOf } from "@/lib/snapshot/refs";
 import { defineQuery, listAll, present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { diagnose } from "./diagnose";
-import { nearbyHosts } from "./nearby-hosts";
+import { nearbyHosts, type Nearby } from "./nearby-hosts";
 import type { Comparison } from "./types";
 
 export function compareSnapshots(
@@ -67,9 +68,16 @@ function affectedHosts(before: Snapshot, after: Snapshot): string[] {
   );
 }
 
+/** Spares a crowded host the tracing of URLs that the change cannot reach. */
+function reachOf(nearby: Nearby | undefined): (request: Request) => boolean {
+  const tests = new Map(nearby?.hosts.map((host) => [host, pathsInReach(host, nearby.sides)]));
+  return ({ host, path }) => tests.get(host)?.(path) ?? true;
+}
+
 /** The blast radius: every example URL, of any Ingress on an affected host, whose answer changes. */
 function changedRoutes(before: Snapshot, after: Snapshot): RouteChange[] {
-  const hosts = nearbyHosts(before, after) ?? affectedHosts(before, after);
+  const nearby = nearbyHosts(before, after);
+  const hosts = nearby?.hosts ?? affectedHosts(before, after);
   const ingresses = unique(
     [after, before].flatMap((snapshot) =>
       hosts.flatMap((host) => ingressesOnHost(snapshot, host).items),
@@ -88,8 +96,10 @@ function changedRoutes(before: Snapshot, after: Snapshot): RouteChange[] {
     }
   }
 
+  const inReach = reachOf(nearby);
   const earlier = [...urls]
     .map((url) => parseRequest(url))
+    .filter(inReach)
     .map((request) => ({ request, answer: trace(before, request, { brief: true }) }));
   const changed = earlier.filter(
     ({ request, answer }) => !sameAnswer(answer, trace(after, request, { brief: true })),

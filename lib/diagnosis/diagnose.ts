@@ -6,13 +6,8 @@ import type { KubeObject } from "@/lib/snapshot/objects";
 import { refKey, refOf, sameRef, type ObjectRef } from "@/lib/snapshot/refs";
 import { flatMapInRuns } from "@/lib/snapshot/runs";
 import { defineQuery, listAll, type Snapshot } from "@/lib/snapshot/snapshot";
-import {
-  CHECKS_BY_KIND,
-  checkSubject,
-  CLEAN,
-  type SeenFault,
-  type SubjectResult,
-} from "./run-checks";
+import { CHECKS_BY_KIND } from "./choose-checks";
+import { checkSubject, CLEAN, type SeenFault, type SubjectResult } from "./run-checks";
 import { withSafetyConfirmed } from "./safety";
 import type { Diagnosis } from "./types";
 

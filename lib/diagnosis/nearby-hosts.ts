@@ -1,9 +1,10 @@
 import { unique } from "@/lib/shared/collections";
 import { runningControllers } from "@/lib/routing/controllers";
+import { type Side } from "@/lib/routing/nginx/reach";
 import { allRulesOf, hostsOf, ingressesOnHost, ingressesUsing } from "@/lib/routing/rules";
 import type { Kind } from "@/lib/snapshot/kinds";
 import type { Ingress, KubeObject } from "@/lib/snapshot/objects";
-import { namespaceOf } from "@/lib/snapshot/refs";
+import { namespaceOf, type ObjectRef } from "@/lib/snapshot/refs";
 import { SERVICE_NAME_LABEL } from "@/lib/snapshot/services";
 import { defineIndex, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 
@@ -22,28 +23,39 @@ const byNamedService = defineIndex({
     ),
 });
 
+export interface Nearby {
+  hosts: string[];
+  sides: [before: Side, after: Side];
+}
+
 /**
  * The hosts whose answers an everyday change can alter, found without tracing the whole cluster.
  * Undefined when it may reach further, as through a controller, a wildcard or a canary.
  */
-export function nearbyHosts(before: Snapshot, after: Snapshot): string[] | undefined {
+export function nearbyHosts(before: Snapshot, after: Snapshot): Nearby | undefined {
   if (!after.overlaid) return undefined;
   const refs = [...(before.overlaid ?? []), ...after.overlaid];
-  const nearby = new Set<Ingress>();
-  for (const snapshot of [before, after]) {
-    const touched = new Set<Ingress>();
-    for (const object of refs.flatMap((ref) => objectAt(snapshot, ref) ?? [])) {
-      const ingresses = ingressesTouchedBy(snapshot, object);
-      if (!ingresses) return undefined;
-      for (const ingress of ingresses) touched.add(ingress);
-    }
-    for (const host of unique([...touched].flatMap(hostsOf))) {
-      for (const view of [before, after])
-        for (const ingress of ingressesOnHost(view, host).items) nearby.add(ingress);
-    }
-    for (const ingress of touched) nearby.add(ingress);
+  const [was, is] = [sideOf(before, refs), sideOf(after, refs)];
+  if (!was || !is) return undefined;
+
+  const touched = [...was.touched, ...is.touched];
+  const hosts = unique(touched.flatMap(hostsOf));
+  const neighbours = [before, after].flatMap((snapshot) =>
+    hosts.flatMap((host) => ingressesOnHost(snapshot, host).items),
+  );
+  return [...touched, ...neighbours].every(staysOnItsHosts)
+    ? { hosts, sides: [was, is] }
+    : undefined;
+}
+
+function sideOf(snapshot: Snapshot, refs: readonly ObjectRef[]): Side | undefined {
+  const touched = new Set<Ingress>();
+  for (const object of refs.flatMap((ref) => objectAt(snapshot, ref) ?? [])) {
+    const ingresses = ingressesTouchedBy(snapshot, object);
+    if (!ingresses) return undefined;
+    for (const ingress of ingresses) touched.add(ingress);
   }
-  return [...nearby].every(staysOnItsHosts) ? unique([...nearby].flatMap(hostsOf)) : undefined;
+  return { snapshot, touched: [...touched] };
 }
 
 function ingressesTouchedBy(snapshot: Snapshot, object: KubeObject): Ingress[] | undefined {

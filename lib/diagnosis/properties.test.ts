@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { createPatch } from "rfc6902";
 import { expect, it } from "vitest";
+import { CHECKS } from "@/lib/checks";
 import { exampleUrls } from "@/lib/routing/examples";
 import { parseRequest } from "@/lib/routing/request";
 import { allRulesOf } from "@/lib/routing/rules";
@@ -107,27 +108,86 @@ it("diagnoses after each update, and through an overlay, exactly as a full run d
   );
 });
 
+it("skips no check that had something to say", () => {
+  const skipped = new Set();
+  fc.assert(
+    fc.property(steps, (batches) => {
+      const snapshot = fresh(batches.flat());
+      for (const check of CHECKS) {
+        for (const object of check.subjects.flatMap((kind) => listAll(snapshot, kind).items)) {
+          if (!check.when || check.when({ snapshot, object })) continue;
+          skipped.add(check);
+          expect([...check.run({ snapshot, object })], check.id).toEqual([]);
+        }
+      }
+    }),
+    { seed: 4, numRuns: 60, endOnFailure: true },
+  );
+  expect(skipped).toEqual(new Set(CHECKS.filter(({ when }) => when)));
+});
+
+function expectWholeBlastRadius(before, change) {
+  const after = before.overlay(change);
+  const listed = compareSnapshots(before, after).routeChanges;
+  for (const entry of listed) expect(sameAnswer(entry.before, entry.after), entry.url).toBe(false);
+
+  const urls = listAll(after, "Ingress")
+    .items.flatMap(allRulesOf)
+    .flatMap((rule) => exampleUrls(after, rule));
+  const changed = urls
+    .map(({ url }) => url)
+    .filter(
+      (url) => !sameAnswer(trace(before, parseRequest(url)), trace(after, parseRequest(url))),
+    );
+  expect(listed.map(({ url }) => url)).toEqual(expect.arrayContaining(changed));
+}
+
 it("lists every example URL whose answer changes, and no other", () => {
   fc.assert(
     fc.property(steps, step, (batches, change) => {
       const before = new BaseSnapshot(START, { now: NOW });
       before.update(batches.flat());
-      const after = before.overlay(change);
-      const listed = compareSnapshots(before, after).routeChanges;
-      for (const entry of listed)
-        expect(sameAnswer(entry.before, entry.after), entry.url).toBe(false);
-
-      const urls = listAll(after, "Ingress")
-        .items.flatMap(allRulesOf)
-        .flatMap((rule) => exampleUrls(after, rule));
-      const changed = urls
-        .map(({ url }) => url)
-        .filter(
-          (url) => !sameAnswer(trace(before, parseRequest(url)), trace(after, parseRequest(url))),
-        );
-      expect(listed.map(({ url }) => url)).toEqual(expect.arrayContaining(changed));
+      expectWholeBlastRadius(before, change);
     }),
     { seed: 2, numRuns: 50, endOnFailure: true },
+  );
+});
+
+it("lists them on a host that teams share, where it traces only some", () => {
+  const teams = ["a", "b", "c", "d"];
+  const tenant = (team) =>
+    fc
+      .record({
+        path: pick("/", "/a", "/A/", "/ab", "/a/b", "/b", "//b", "/c(/|$)(.*)", "/x|/b", "/bad("),
+        pathType: pick("Prefix", "Exact", "ImplementationSpecific"),
+        port: pick(80, 80, 81),
+        tlsSecret: pick(undefined, undefined, undefined, undefined, "tls"),
+        created: pick("2026-01-01T00:00:00Z", "2026-02-01T00:00:00Z", "2026-03-01T00:00:00Z"),
+        annotations: pick(
+          {},
+          {},
+          {},
+          { "rewrite-target": "/$2" },
+          { "use-regex": "true" },
+          { "app-root": "/home" },
+          { "force-ssl-redirect": "true" },
+          { "auth-tls-secret": "gone/gone" },
+          { "permanent-redirect": "https://elsewhere.example.test" },
+        ).map(nginx),
+      })
+      .map((options) => ingress(`${team}/web`, { host: "www.example.test", ...options }));
+  const base = [nginxController(), ...teams.map((team) => app(`${team}/web`))];
+  fc.assert(
+    fc.property(
+      fc.tuple(...teams.slice(1).map(tenant)),
+      pick(...teams).chain(tenant),
+      (tenants, edited) =>
+        expectWholeBlastRadius(
+          new BaseSnapshot(read([...base, tenants]), { now: NOW }),
+          read([edited]).map(updateTo),
+        ),
+    ),
+    { seed: 5, numRuns: 400, endOnFailure: true },
   );
 });
 

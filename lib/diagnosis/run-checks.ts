@@ -1,14 +1,13 @@
-import { groupBy, uniqueBy } from "@/lib/shared/collections";
+import { uniqueBy } from "@/lib/shared/collections";
 import { hashOf } from "@/lib/shared/hash";
-import { CHECKS } from "@/lib/checks";
 import type { Check, Fault, FixDraft } from "@/lib/checks/define";
 import type { Evidence, Finding, Fix } from "@/lib/checks/types";
 import { controllerOwnerOf } from "@/lib/owners/generated";
 import { plannedIngresses } from "@/lib/owners/planned";
-import type { Kind } from "@/lib/snapshot/kinds";
 import type { KubeObject } from "@/lib/snapshot/objects";
 import { keyOf, refKey, refOf, sameRef } from "@/lib/snapshot/refs";
 import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { applicable, checksOf, PLANNED_CHECKS } from "./choose-checks";
 
 export const IGNORE_ANNOTATION = "ingress-doctor/ignore";
 
@@ -25,15 +24,6 @@ export interface SubjectResult {
 
 export const CLEAN: SubjectResult = { faults: [], gaps: [] };
 
-export const CHECKS_BY_KIND: ReadonlyMap<Kind, Check[]> = new Map(
-  [
-    ...groupBy(
-      CHECKS.flatMap((check) => check.subjects.map((kind) => ({ kind, check }))),
-      ({ kind }) => kind,
-    ),
-  ].map(([kind, pairs]) => [kind, pairs.map(({ check }) => check)]),
-);
-
 /** Every check of one object. It runs again only when something that it read has changed. */
 export const checkSubject = defineQuery(
   "subject",
@@ -44,24 +34,24 @@ export const checkSubject = defineQuery(
     const isDeleted = subject.metadata.deletionTimestamp !== undefined;
     const faults: SeenFault[] = [];
     const gaps: SubjectResult["gaps"][number][] = [];
-    const run = (check: Check, object: KubeObject): void => {
-      for (const result of check.run({ snapshot, object })) {
-        if (result.type === "gap") gaps.push({ check: check.id, reason: result.reason });
-        else
-          faults.push({
-            finding: findingFrom(snapshot, check, subject, object, result),
-            explains: result.explains ?? [],
-            symptomOf: result.symptomOf ?? [],
-          });
+    const judge = (checks: readonly Check[], object: KubeObject): void => {
+      const context = { snapshot, object };
+      for (const check of applicable(checks, context)) {
+        for (const result of check.run(context)) {
+          if (result.type === "gap") gaps.push({ check: check.id, reason: result.reason });
+          else
+            faults.push({
+              finding: findingFrom(snapshot, check, subject, object, result),
+              explains: result.explains ?? [],
+              symptomOf: result.symptomOf ?? [],
+            });
+        }
       }
     };
 
-    for (const check of CHECKS_BY_KIND.get(subject.kind) ?? []) {
-      if (isDeleted === (check.judgesDeleted ?? false)) run(check, subject);
-    }
-    for (const planned of isDeleted ? [] : plannedIngresses(snapshot, subject)) {
-      for (const check of CHECKS) if (check.judgesPlanned) run(check, planned);
-    }
+    judge(checksOf(subject.kind, isDeleted), subject);
+    for (const planned of isDeleted ? [] : plannedIngresses(snapshot, subject))
+      judge(PLANNED_CHECKS, planned);
     return faults.length + gaps.length === 0
       ? CLEAN
       : { faults: uniqueBy(faults, ({ finding }) => finding.id), gaps };

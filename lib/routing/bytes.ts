@@ -5,6 +5,7 @@ export function toBytes(text: string): string {
 }
 
 export function fromBytes(bytes: string): string {
+  if (!/[^\0-\x7f]/.test(bytes)) return bytes;
   return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
 }
 

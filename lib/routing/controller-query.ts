@@ -1,19 +1,22 @@
-import { rememberLast } from "@/lib/shared/collections";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { runningControllers } from "./controllers";
 import type { Controller } from "./types";
 
 /** Like `defineQuery`, for a value that also depends on one controller's settings. */
-export function defineControllerQuery<S, A extends unknown[], T>(
+export function defineControllerQuery<S, T, A = void>(
   id: string,
-  keyOf: (...args: NoInfer<A>) => string,
-  compute: (snapshot: Snapshot, controller: Controller<S>, ...args: A) => T,
-): (snapshot: Snapshot, controller: Controller<S>, ...args: A) => T {
-  const keyFor = rememberLast((owner: string, ...args: A) => `${id}|${owner}|${keyOf(...args)}`);
-  return (snapshot, controller, ...args) =>
-    snapshot.derive(keyFor(controller.id, ...args), (view) => {
+  keyOf: (argument: NoInfer<A>) => string,
+  compute: (snapshot: Snapshot, controller: Controller<S>, argument: A) => T,
+): (snapshot: Snapshot, controller: Controller<S>, argument: A) => T {
+  let last: { owner: string; argument: A; key: string } | undefined;
+  return (snapshot, controller, argument) => {
+    const owner = controller.id;
+    if (last?.owner !== owner || last.argument !== argument)
+      last = { owner, argument, key: `${id}|${owner}|${keyOf(argument)}` };
+    return snapshot.derive(last.key, (view) => {
       // The settings arrive as an argument, so this read is what ties the value to them.
       runningControllers(view);
-      return compute(view, controller, ...args);
+      return compute(view, controller, argument);
     });
+  };
 }

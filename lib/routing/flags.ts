@@ -52,6 +52,7 @@ export function flagsOf(
 
 /** Go's strconv.ParseBool. */
 export function parseBool(text: string | undefined): boolean | undefined {
-  if (/^(1|t|T|true|TRUE|True)$/.test(text ?? "")) return true;
-  return /^(0|f|F|false|FALSE|False)$/.test(text ?? "") ? false : undefined;
+  if (text === undefined) return undefined;
+  if (/^(1|t|T|true|TRUE|True)$/.test(text)) return true;
+  return /^(0|f|F|false|FALSE|False)$/.test(text) ? false : undefined;
 }

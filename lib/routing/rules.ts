@@ -1,4 +1,4 @@
-import { perObject, unique } from "@/lib/shared/collections";
+import { perObject, unique, only } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import type { Ingress } from "@/lib/snapshot/objects";
 import {
@@ -27,8 +27,8 @@ function backendOf(ingress: Ingress, { service }: WrittenBackend): Backend | und
 
 export const rulesOf = perObject((ingress: Ingress): Rule[] => {
   const source = refOf(ingress);
-  return (ingress.spec?.rules ?? []).flatMap(({ host = "", http }, ruleIndex) =>
-    (http?.paths ?? []).map((path, pathIndex) => ({
+  const groups = (ingress.spec?.rules ?? []).map(({ host = "", http }, ruleIndex) =>
+    (http?.paths ?? []).map((path, pathIndex): Rule => ({
       source,
       field: ["spec", "rules", ruleIndex, "http", "paths", pathIndex],
       host,
@@ -37,6 +37,7 @@ export const rulesOf = perObject((ingress: Ingress): Rule[] => {
       backend: backendOf(ingress, path.backend),
     })),
   );
+  return only(groups) ?? groups.flat();
 });
 
 export function defaultRuleOf(ingress: Ingress): Rule | undefined {
@@ -65,7 +66,8 @@ export function allRulesOf(ingress: Ingress): Rule[] {
 
 /** Includes hosts of rules without paths, and "" for a rule without a host. */
 export function hostsOf(ingress: Ingress): string[] {
-  return unique((ingress.spec?.rules ?? []).map(({ host = "" }) => host));
+  const hosts = (ingress.spec?.rules ?? []).map(({ host = "" }) => host);
+  return hosts.length > 1 ? unique(hosts) : hosts;
 }
 
 export function ruleKey(rule: Rule): string {
@@ -75,6 +77,7 @@ export function ruleKey(rule: Rule): string {
 export function sameRule(a: Rule | undefined, b: Rule | undefined): boolean {
   if (a === b || !a || !b) return a === b;
   return (
+    a.field.at(-1) === b.field.at(-1) &&
     sameRef(a.source, b.source) &&
     a.field.length === b.field.length &&
     a.field.every((part, index) => part === b.field[index])
@@ -119,7 +122,10 @@ const byService = defineIndex({
   kind: "Ingress",
   namespaced: true,
   ignoresStatus: true,
-  keys: (ingress) => allRulesOf(ingress).flatMap(({ backend }) => backend?.name ?? []),
+  keys: (ingress) =>
+    allRulesOf(ingress)
+      .map(({ backend }) => backend?.name)
+      .filter((name) => name !== undefined),
 });
 
 export function ingressesUsing(

@@ -11,6 +11,17 @@ export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[]
   return [...first.values()];
 }
 
+/** `items.flatMap(each)`, for code that runs for every object: V8's own is several times slower. */
+export function flatMap<T, U>(
+  items: readonly T[],
+  each: (item: T, index: number) => readonly U[],
+): U[] {
+  const results: U[] = [];
+  for (let index = 0; index < items.length; index++)
+    for (const result of each(items[index] as T, index)) results.push(result);
+  return results;
+}
+
 export function append<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
   const group = groups.get(key);
   if (group) group.push(item);
@@ -44,8 +55,9 @@ export function entryOf<T>(
 export function perObject<O extends object, T>(compute: (object: O) => T): (object: O) => T {
   const cache = new WeakMap<O, T>();
   return (object) => {
-    if (!cache.has(object)) cache.set(object, compute(object));
-    return cache.get(object) as T;
+    let value = cache.get(object);
+    if (value === undefined && !cache.has(object)) cache.set(object, (value = compute(object)));
+    return value as T;
   };
 }
 
@@ -53,11 +65,12 @@ export function perObject<O extends object, T>(compute: (object: O) => T): (obje
 export function perString<T>(compute: (text: string) => T, most = 20_000): (text: string) => T {
   const cache = new Map<string, T>();
   return (text) => {
-    if (!cache.has(text)) {
+    let value = cache.get(text);
+    if (value === undefined && !cache.has(text)) {
       if (cache.size >= most) cache.clear();
-      cache.set(text, compute(text));
+      cache.set(text, (value = compute(text)));
     }
-    return cache.get(text) as T;
+    return value as T;
   };
 }
 

@@ -33,9 +33,15 @@ export function ingest(raw: RawObject, defaultNamespace = "default"): Ingested {
   if (!kind) return { state: "unrelated" };
 
   const legacy = isLegacyIngress(raw);
-  const candidate = withoutNulls(legacy ? convertLegacyIngress(raw) : raw);
-  const parsed = schemaOf(kind).safeParse(candidate);
-  if (!parsed.success) return explain(parsed.error.issues, candidate);
+  const written = legacy ? convertLegacyIngress(raw) : raw;
+  const schema = schemaOf(kind);
+  // A built-in kind's shape refuses null, which is rare. A custom one has free-form parts that would keep it.
+  let parsed = KINDS[kind].custom ? undefined : schema.safeParse(written);
+  if (!parsed?.success) {
+    const candidate = withoutNulls(written);
+    parsed = schema.safeParse(candidate);
+    if (!parsed.success) return explain(parsed.error.issues, candidate);
+  }
 
   const object = parsed.data as KubeObject;
   if (KINDS[kind].clusterScoped) delete object.metadata.namespace;

@@ -1,3 +1,4 @@
+import { flatMap } from "@/lib/shared/collections";
 import type { KubeObject } from "./objects";
 import { keyOf } from "./refs";
 import type { Snapshot } from "./snapshot";
@@ -30,7 +31,7 @@ export function flatMapInRuns<O extends KubeObject, T>(
     const run = items.slice(start, index + 1);
     const key = `${id}|${keyOf(run[0] ?? last)}|${keyOf(last)}|${run.length}`;
     for (const result of snapshot.derive(key, (view) =>
-      run.flatMap((object) => each(view, object)),
+      flatMap(run, (object) => each(view, object)),
     ))
       results.push(result);
     start = index + 1;

@@ -44,7 +44,7 @@ export function describeLabels(labels: Labels | undefined): string {
 }
 
 export const labelPairs = rememberLast((labels: Labels | undefined): readonly string[] =>
-  Object.entries(labels ?? {})
-    .map(([key, value]) => `${key}=${value}`)
+  Object.keys(labels ?? {})
+    .map((key) => `${key}=${labels?.[key]}`)
     .sort(),
 );

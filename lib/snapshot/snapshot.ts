@@ -1,6 +1,6 @@
-import { rememberLast } from "@/lib/shared/collections";
+import { flatMap } from "@/lib/shared/collections";
 import type { Coverage } from "./coverage";
-import type { Kind } from "./kinds";
+import { ALL_KINDS, type Kind } from "./kinds";
 import type { KubeObject, ObjectOf } from "./objects";
 import type { ObjectRef } from "./refs";
 
@@ -62,31 +62,36 @@ export function defineIndex<K extends Kind>(index: Index<K>): Index<K> {
  * Declares a cached derived value. The value must be plain data that does not hold the snapshot,
  * because overlays reuse it. `keyOf` must tell apart any arguments that give different results.
  */
-export function defineQuery<A extends unknown[], T>(
+export function defineQuery<T, A = void>(
   id: string,
-  keyOf: (...args: NoInfer<A>) => string,
-  compute: (snapshot: Snapshot, ...args: A) => T,
-): (snapshot: Snapshot, ...args: A) => T {
+  keyOf: (argument: NoInfer<A>) => string,
+  compute: (snapshot: Snapshot, argument: A) => T,
+): (snapshot: Snapshot, argument: A) => T {
   // One check after another asks about the same object, and a fresh string must be hashed again.
-  const keyFor = rememberLast((...args: A) => `${id}|${keyOf(...args)}`);
-  return (snapshot, ...args) => snapshot.derive(keyFor(...args), (view) => compute(view, ...args));
+  let last: { argument: A; key: string; run: (snapshot: Snapshot) => T } | undefined;
+  return (snapshot, argument) => {
+    if (!last || last.argument !== argument)
+      last = { argument, key: `${id}|${keyOf(argument)}`, run: (view) => compute(view, argument) };
+    return snapshot.derive(last.key, last.run);
+  };
 }
 
-const wholeKinds = new Map<string, Index>();
+const WHOLE_KINDS = new Map(
+  ALL_KINDS.map((kind): [Kind, { all: Index; inNamespace: Index }] => [
+    kind,
+    {
+      all: { id: `${kind}-all`, kind, keys: () => [""] },
+      inNamespace: { id: `${kind}-in-namespace`, kind, keys: () => [""], namespaced: true },
+    },
+  ]),
+);
 
 export function listAll<K extends Kind>(
   snapshot: Snapshot,
   kind: K,
   namespace?: string,
 ): Listing<ObjectOf<K>> {
-  const id = namespace ? `${kind}-in-namespace` : `${kind}-all`;
-  const index = wholeKinds.get(id) ?? {
-    id,
-    kind,
-    keys: () => [""],
-    namespaced: namespace ? true : undefined,
-  };
-  wholeKinds.set(id, index);
+  const index = WHOLE_KINDS.get(kind)?.[namespace ? "inNamespace" : "all"];
   return snapshot.find(index as Index<K>, "", namespace);
 }
 
@@ -100,7 +105,7 @@ export function objectAt(snapshot: Snapshot, ref: ObjectRef): KubeObject | undef
 
 export function joinListings<T>(listings: readonly Listing<T>[]): Listing<T> {
   return {
-    items: listings.flatMap(({ items }) => items),
+    items: flatMap(listings, ({ items }) => items),
     unseen: listings.find(({ unseen }) => unseen)?.unseen,
   };
 }

@@ -62,9 +62,13 @@ function select<T extends Pod | Workload>(
   find: (pair: string) => Listing<T>,
   size: (pair: string) => number,
 ): Listing<T> {
-  const pairs = labelPairs(selector);
-  const sizes = pairs.map(size);
-  const rarest = pairs[sizes.indexOf(sizes.reduce((a, b) => Math.min(a, b), Infinity))];
+  let rarest: string | undefined;
+  let fewest = Infinity;
+  for (const pair of labelPairs(selector)) {
+    const found = size(pair);
+    if (found < fewest) [rarest, fewest] = [pair, found];
+    if (fewest <= 1) break;
+  }
   if (rarest === undefined) return { items: [] };
   const { items, unseen } = find(rarest);
   return { items: items.filter((item) => hasLabels(podLabelsOf(item), selector)), unseen };

@@ -1,12 +1,12 @@
 import { closest } from "@/lib/shared/text";
 import { editIngress } from "@/lib/owners/edits";
 import { ANNOTATIONS, type AnnotationInfo } from "@/lib/routing/nginx/annotation-table";
-import { prefixedAnnotations } from "@/lib/routing/nginx/load";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { ingressUrls, nginxKey, nginxViewOf, setAnnotation } from "../ingress-facts";
-import { causesBehind, effectOfEnabling } from "./rename";
+import { effectOfEnabling } from "./enabling";
+import { causesBehind } from "./rename";
 
 const SECONDS: Record<string, number> = { s: 1, m: 60, h: 3_600 };
 
@@ -33,9 +33,7 @@ function corrected(name: string, value: string, info: AnnotationInfo): string | 
         .split(/[\s,;]+/)
         .filter(Boolean)
         .join(","),
-    ...(info.expected.startsWith("one of ")
-      ? closest(text, info.expected.slice(7).split(", ")).slice(0, 1)
-      : []),
+    ...closest(text, info.choices ?? []).slice(0, 1),
   ];
   return candidates.find(
     (candidate): candidate is string =>
@@ -58,7 +56,7 @@ export const annotationInvalidValue = defineCheck({
     if (!view) return;
     const { settings, assumptions } = view.controller;
     const { dropped, denied } = view.loaded;
-    for (const [name, value] of prefixedAnnotations(settings, ingress)) {
+    for (const [name, value] of view.loaded.written) {
       const info = ANNOTATIONS.get(name);
       const key = nginxKey(view, name);
       const rejection = [dropped, denied].find(
@@ -100,7 +98,7 @@ export const annotationInvalidValue = defineCheck({
                 title: `Set it to "${better}"`,
                 plan: editIngress(snapshot, ingress, [setAnnotation(key, better)]),
                 safe: true,
-                consequence: effectOfEnabling(snapshot, ingress, key),
+                consequence: effectOfEnabling(snapshot, ingress, key, better),
               },
             ]
           : [],

@@ -4,7 +4,7 @@ import { ANNOTATIONS, REMOVED_ANNOTATIONS } from "@/lib/routing/nginx/annotation
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { ingressUrls, nginxKey, nginxViewOf } from "../ingress-facts";
-import { causesBehind, nginxNameFor, renameFix } from "./rename";
+import { causesBehind, nginxNameFor, renameFix, partsOf } from "./rename";
 
 const NAMES = [...ANNOTATIONS.keys()];
 const MOST_SUGGESTIONS = 3;
@@ -44,7 +44,7 @@ export const annotationMisspelt = defineCheck({
     if (!view) return;
     const { prefix } = view.controller.settings;
     for (const key of Object.keys(ingress.metadata.annotations ?? {})) {
-      const [written = "", name = ""] = key.split("/");
+      const [written = "", name = ""] = partsOf(key);
       const known = ANNOTATIONS.has(name);
       const wrongPrefix =
         known &&

@@ -3,7 +3,7 @@ import { NGINX_PREFIX } from "@/lib/routing/nginx/settings";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { claimsFor, ingressUrls, nginxKey, nginxViewOf } from "../ingress-facts";
-import { causesBehind, renameFix } from "./rename";
+import { causesBehind, renameFix, partsOf } from "./rename";
 
 export const annotationOldPrefix = defineCheck({
   id: "annotation-old-prefix",
@@ -20,7 +20,7 @@ export const annotationOldPrefix = defineCheck({
     if (!view || claimsFor(snapshot, ingress).controllers.length > 1) return;
     const { prefix } = view.controller.settings;
     for (const key of Object.keys(ingress.metadata.annotations ?? {})) {
-      const [written = "", name = ""] = key.split("/");
+      const [written = "", name = ""] = partsOf(key);
       if (
         written === prefix ||
         !["ingress.kubernetes.io", NGINX_PREFIX].includes(written) ||

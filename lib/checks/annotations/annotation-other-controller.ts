@@ -12,7 +12,7 @@ import type { Ingress } from "@/lib/snapshot/objects";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
-import { defineCheck, fault } from "../define";
+import { defineCheck, fault, type Precondition } from "../define";
 import { claimsFor, ingressUrls, nginxKey, nginxViewOf, setAnnotation } from "../ingress-facts";
 import { nginxNameFor, renameFix } from "./rename";
 
@@ -53,6 +53,12 @@ function prefixesReadBy(
     : knownOf(controller)?.prefixes;
 }
 
+const hasForeignAnnotations: Precondition<"Ingress"> = ({ snapshot, object }) => {
+  const view = nginxViewOf(snapshot, object);
+  const own = view?.controller.settings.prefix === NGINX_PREFIX ? view.loaded.written.length : 0;
+  return Object.keys(object.metadata.annotations ?? {}).length > own;
+};
+
 export const annotationOtherController = defineCheck({
   id: "annotation-other-controller",
   family: "Annotations",
@@ -62,6 +68,7 @@ export const annotationOtherController = defineCheck({
     "The Ingress has annotations of a controller that does not serve it, such as ingress-nginx's under Traefik or F5's under ingress-nginx. It is advice when the Ingress also has its own controller's annotations and the strangers guard nothing, as charts often ship both, and for nginx's size and time limits under Traefik. cert-manager's solver Ingresses are left alone.",
   remedy: "Use the serving controller's equivalent.",
   subjects: ["Ingress"],
+  when: hasForeignAnnotations,
   *run({ snapshot, object: ingress }) {
     const keys = Object.keys(ingress.metadata.annotations ?? {});
     const { controllers } = claimsFor(snapshot, ingress);

@@ -1,5 +1,4 @@
 import { ANNOTATIONS } from "@/lib/routing/nginx/annotation-table";
-import { prefixedAnnotations } from "@/lib/routing/nginx/load";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
@@ -21,7 +20,7 @@ export const annotationRefused = defineCheck({
     if (!view) return;
     const { settings, assumptions } = view.controller;
     const { dropped } = view.loaded;
-    const snippet = prefixedAnnotations(settings, ingress).find(
+    const snippet = view.loaded.written.find(
       ([name]) => name.endsWith("-snippet") && ANNOTATIONS.has(name),
     )?.[0];
     const snippetsOff = snippet !== undefined && !settings.allowsSnippets;

@@ -2,7 +2,6 @@ import { atLeast } from "@/lib/shared/version";
 import { editIngress } from "@/lib/owners/edits";
 import { parseBool } from "@/lib/routing/flags";
 import { REMOVED_ANNOTATIONS } from "@/lib/routing/nginx/annotation-table";
-import { prefixedAnnotations } from "@/lib/routing/nginx/load";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { ingressUrls, nginxKey, nginxViewOf, setAnnotation } from "../ingress-facts";
@@ -20,8 +19,8 @@ export const annotationRemoved = defineCheck({
   judgesPlanned: true,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
-    if (!view) return;
-    const written = new Map(prefixedAnnotations(view.controller.settings, ingress));
+    if (!view?.loaded.written.some(([name]) => REMOVED_ANNOTATIONS.has(name))) return;
+    const written = new Map(view.loaded.written);
     for (const [name, value] of written) {
       const removal = REMOVED_ANNOTATIONS.get(name);
       if (!removal || !atLeast(view.controller.settings.version, removal.since)) continue;

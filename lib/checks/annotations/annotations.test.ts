@@ -38,6 +38,28 @@ testCheck("annotation-misspelt", {
       says: /meant/,
       safe: false,
     },
+    "one that would let people skip a login": {
+      objects: site(nginx({ satisy: "any", "auth-url": "https://sso.example.test/" })),
+      says: /satisfy/,
+      safe: false,
+    },
+    "one that lowers a limit": {
+      objects: site(nginx({ "proxy-bodysize": "1k" })),
+      says: /meant/,
+      safe: false,
+    },
+    "one that lowers the controller's own limit": {
+      objects: site(nginx({ "proxy-bodysize": "8m" }), { config: { "proxy-body-size": "0" } }),
+      says: /meant/,
+      safe: false,
+    },
+    "a copy that is stricter than the one in effect": {
+      objects: site(
+        nginx({ "whitelist-source-range": "0.0.0.0/0", "whitelist-source-ranges": "10.0.0.0/8" }),
+      ),
+      says: /meant/,
+      safe: false,
+    },
     "a rewrite, with its literal regex folded in": {
       objects: site(nginx({ "rewrite-targt": "/$2" }), {}, { path: "/a(/|$)(.*)" }),
       says: /^error: .*rewrite-target/,

@@ -1,29 +1,18 @@
+import { perString } from "@/lib/shared/collections";
 import { editIngress } from "@/lib/owners/edits";
 import type { Ingress } from "@/lib/snapshot/objects";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import type { FixDraft } from "../define";
-import { exposureOf, setAnnotation } from "../ingress-facts";
+import { setAnnotation } from "../ingress-facts";
+import { effectOfEnabling } from "./enabling";
 
-/** Turning one of these on can move, block or lock out traffic that flows today. */
-const CHANGES_ROUTING =
-  /auth|source-range|redirect|rewrite|use-regex|app-root|alias|passthrough|snippet|limit-|modsecurity|cors|protocol|canary(-weight)?$|vhost|default-backend|http-errors|mirror/;
+/** An annotation's prefix and name. Most Ingresses carry the same few keys. */
+export const partsOf = perString((key): readonly string[] => key.split("/"));
 
 /** The annotation for a setting that nginx itself, and F5's controller, call something else. */
 export function nginxNameFor(name: string): string {
   return name === "client-max-body-size" ? "proxy-body-size" : name;
-}
-
-export function effectOfEnabling(
-  snapshot: Snapshot,
-  ingress: Ingress,
-  key: string,
-): string | undefined {
-  if (!CHANGES_ROUTING.test(key)) return undefined;
-  return (
-    exposureOf(snapshot, ingress) ??
-    `${key.split("/").at(-1)} has had no effect so far, and starts to apply to live traffic.`
-  );
 }
 
 /** Moves an annotation to the key that works, or just removes it when that key is already set. */
@@ -35,12 +24,17 @@ export function renameFix(
   value = ingress.metadata.annotations?.[from],
 ): FixDraft {
   const removal = setAnnotation(from, undefined);
-  if (ingress.metadata.annotations?.[to] !== undefined) {
+  const inEffect = ingress.metadata.annotations?.[to];
+  if (inEffect !== undefined) {
     return {
       slug: "remove",
       title: `Remove it, since ${to} is already set`,
       plan: editIngress(snapshot, ingress, [removal]),
       safe: true,
+      consequence:
+        inEffect === value
+          ? undefined
+          : "The two values differ, and the one that is removed may be the one that was meant.",
     };
   }
   return {
@@ -48,7 +42,7 @@ export function renameFix(
     title: `Replace it with ${to}`,
     plan: editIngress(snapshot, ingress, [removal, setAnnotation(to, value)]),
     safe: true,
-    consequence: effectOfEnabling(snapshot, ingress, to),
+    consequence: effectOfEnabling(snapshot, ingress, to, value),
   };
 }
 

@@ -2,7 +2,6 @@ import { groupBy } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
 import { editIngress } from "@/lib/owners/edits";
 import { findPort } from "@/lib/routing/backends";
-import type { ServicePort } from "@/lib/snapshot/objects";
 import { nameOf, refOf } from "@/lib/snapshot/refs";
 import { describePort, isTcp, portsOf, targetPortOf } from "@/lib/snapshot/services";
 import { present } from "@/lib/snapshot/snapshot";
@@ -10,15 +9,7 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { backendRulesOf, claimsFor, exposureOf, urlsOf } from "../ingress-facts";
 import { backendField } from "./backend-service-missing";
-import { SIDE_PORT } from "./pod-ports";
-
-function looksLikeWeb({ name, port, appProtocol }: ServicePort): boolean {
-  if (SIDE_PORT.test(name ?? "")) return false;
-  return (
-    /^(http|web)/.test(name ?? appProtocol ?? "") ||
-    (name === undefined && [80, 3000, 8000, 8080].includes(port))
-  );
-}
+import { looksLikeWeb } from "./pod-ports";
 
 export const backendPortMissing = defineCheck({
   id: "backend-port-missing",

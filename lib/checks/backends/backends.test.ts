@@ -387,6 +387,14 @@ testCheck("service-target-port", {
       safe: true,
       after: reachesApp,
     },
+    "an unknown name, where the only port is not for the web": {
+      objects: site({
+        service: { ports: [{ port: 80, targetPort: "web" }], endpoints: 0 },
+        container: { ports: [{ name: "jupyter", containerPort: 8888 }] },
+      }),
+      says: /^error/,
+      safe: false,
+    },
   },
 });
 

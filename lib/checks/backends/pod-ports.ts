@@ -36,3 +36,11 @@ export function listensOn(pod: Pod | Workload, port: ServicePort): boolean {
     !SIDE_PORT.test(declared.name ?? "") || SIDE_PORT.test(`${port.name} ${targetPortOf(port)}`)
   );
 }
+
+export function looksLikeWeb({ name, port, appProtocol }: ServicePort): boolean {
+  if (SIDE_PORT.test(name ?? "")) return false;
+  return (
+    /^(http|web)/.test(name ?? appProtocol ?? "") ||
+    (name === undefined && [80, 3000, 8000, 8080].includes(port))
+  );
+}

@@ -7,6 +7,7 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { urlsOf } from "../ingress-facts";
 import { whyNotReady, type Trouble } from "./pod-trouble";
+import { lacksEndpoints } from "./service-members";
 import { usesOf } from "./service-uses";
 
 /** Undefined when the workload runs, or has yet to start: the slices just have not been written. */
@@ -54,6 +55,7 @@ export const serviceNoEndpoints = defineCheck({
     "A Service that a route, a controller or an admission webhook uses has no ready endpoint on the port in use. The finding says why: scaled to zero, unschedulable, crashing, or failing its probe. ExternalName Services and hand-made EndpointSlices are fine.",
   remedy: "Get one of its pods ready.",
   subjects: ["Service"],
+  when: lacksEndpoints,
   *run({ snapshot, object: service }) {
     const uses = service.spec?.type === "ExternalName" ? undefined : usesOf(snapshot, service);
     const port = uses?.ports.find((used) => countEndpoints(snapshot, service, used).ready === 0);

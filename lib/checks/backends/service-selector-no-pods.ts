@@ -13,7 +13,7 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { urlsOf } from "../ingress-facts";
 import { candidatesNear } from "../near-names";
-import { workloadNameOf } from "./service-members";
+import { workloadNameOf, lacksEndpoints } from "./service-members";
 import { usesOf } from "./service-uses";
 
 const MOST_SUGGESTIONS = 3;
@@ -93,6 +93,7 @@ export const serviceSelectorNoPods = defineCheck({
     "The selector of a Service that a route, a controller or an admission webhook uses matches no pod and no workload's template. Any endpoint proves that it matches, even with no Pod in sight.",
   remedy: "Make the selector equal to the pods' labels.",
   subjects: ["Service"],
+  when: lacksEndpoints,
   *run({ snapshot, object: service }) {
     const uses = hasSelector(service) ? usesOf(snapshot, service) : undefined;
     if (!uses || countEndpoints(snapshot, service).total > 0) return;

@@ -16,8 +16,8 @@ import { containersOf } from "@/lib/snapshot/workloads";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { urlsOf } from "../ingress-facts";
-import { probedPorts, SIDE_PORT } from "./pod-ports";
-import { membersOf } from "./service-members";
+import { probedPorts, SIDE_PORT, looksLikeWeb } from "./pod-ports";
+import { membersOf, hasMembers } from "./service-members";
 import { usesOf } from "./service-uses";
 
 function isController(container: Container): boolean {
@@ -33,6 +33,7 @@ export const serviceTargetPort = defineCheck({
     "A used port's `targetPort` is a name that no pod declares (an error), or a number other than the ones that the pods declare and probe (a warning, since declaring is optional). Pods that declare no port, or only ones such as metrics, are not judged by number.",
   remedy: "Set `targetPort` to the port that the container listens on.",
   subjects: ["Service"],
+  when: hasMembers,
   *run({ snapshot, object: service }) {
     const uses = hasSelector(service) ? usesOf(snapshot, service) : undefined;
     const members = uses ? membersOf(snapshot, service) : [];
@@ -84,7 +85,10 @@ export const serviceTargetPort = defineCheck({
           // A number may work undeclared, so changing it can break what works; a bad name never works.
           safe: true,
           consequence:
-            named && choices.length === 1 && containers.length === 1
+            named &&
+            choices.length === 1 &&
+            containers.length === 1 &&
+            looksLikeWeb({ name, port: containerPort })
               ? undefined
               : `All clients of port ${port.port} go to ${describePort({ name, port: containerPort })} afterwards. Check that the app listens there, and that this bypasses no sidecar.`,
         })),

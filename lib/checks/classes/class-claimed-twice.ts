@@ -7,6 +7,7 @@ import { listAll } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { claimsFor, ingressUrls } from "../ingress-facts";
+import { hasDoubtfulClass } from "../preconditions";
 import { controllersWithClass, setClass } from "./class-choices";
 
 /** A Deployment and a DaemonSet behind one published Service are one controller in two parts. */
@@ -24,6 +25,7 @@ export const classClaimedTwice = defineCheck({
   remedy:
     "Give the Ingress a class that only one serves, or give each controller its own `--controller-class`.",
   subjects: ["Ingress"],
+  when: hasDoubtfulClass,
   *run({ snapshot, object: ingress }) {
     const { controllers } = claimsFor(snapshot, ingress);
     if (new Set(controllers.map(identityOf)).size < 2) return;

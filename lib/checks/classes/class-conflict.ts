@@ -7,6 +7,7 @@ import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, type FixDraft } from "../define";
 import { claimsFor, exposureOf, ingressUrls, setAnnotation } from "../ingress-facts";
+import { hasDoubtfulClass } from "../preconditions";
 import { classFixes, controllersWithClass, setClass } from "./class-choices";
 
 /** Up to 1.26 the API server refused any create that had both, even with equal values. */
@@ -28,6 +29,7 @@ export const classConflict = defineCheck({
     "The `kubernetes.io/ingress.class` annotation and `spec.ingressClassName` differ, or are both set on Kubernetes 1.26 or older. The API server accepts that on update but not on create. It is a warning while a controller still serves the Ingress. Equal values on 1.27 or later are fine.",
   remedy: "Keep one of the two.",
   subjects: ["Ingress"],
+  when: hasDoubtfulClass,
   *run({ snapshot, object: ingress }) {
     const field = ingress.spec?.ingressClassName;
     const annotation = ingress.metadata.annotations?.[CLASS_ANNOTATION];

@@ -11,6 +11,7 @@ import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor, ingressUrls } from "../ingress-facts";
+import { hasDoubtfulClass } from "../preconditions";
 import { classFixes } from "./class-choices";
 import { describeRefusals, foreignAddressOf, foreignAddressReason } from "./unclaimed";
 
@@ -34,6 +35,7 @@ export const classMissing = defineCheck({
   remedy: "Set `spec.ingressClassName`, on the owner if the Ingress is generated.",
   subjects: ["Ingress"],
   judgesPlanned: true,
+  when: hasDoubtfulClass,
   *run({ snapshot, object: ingress }) {
     const { field, annotation } = classChoiceOf(snapshot, ingress);
     if (field !== undefined || annotation !== undefined) return;

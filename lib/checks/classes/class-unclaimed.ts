@@ -6,6 +6,7 @@ import { annotationPath, describe, nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor, ingressUrls } from "../ingress-facts";
+import { hasDoubtfulClass } from "../preconditions";
 import { classFixes, isKnownToBeMissing } from "./class-choices";
 import {
   describeClasses,
@@ -24,6 +25,7 @@ export const classUnclaimed = defineCheck({
   remedy: "Use a class that a running controller serves.",
   subjects: ["Ingress"],
   judgesPlanned: true,
+  when: hasDoubtfulClass,
   *run({ snapshot, object: ingress }) {
     const { field, annotation } = classChoiceOf(snapshot, ingress);
     const name = field ?? annotation;

@@ -3,6 +3,7 @@ import { classFixes } from "../classes/class-choices";
 import { defineCheck, fault, notChecked } from "../define";
 import { CAUSE } from "../causes";
 import { claimsFor, ingressUrls } from "../ingress-facts";
+import { hasDoubtfulClass } from "../preconditions";
 
 export const controllerNotWatching = defineCheck({
   id: "controller-not-watching",
@@ -14,6 +15,7 @@ export const controllerNotWatching = defineCheck({
   remedy: "Widen the controller's namespace flags, label the namespace, or use another class.",
   subjects: ["Ingress"],
   judgesPlanned: true,
+  when: hasDoubtfulClass,
   *run({ snapshot, object: ingress }) {
     const { controllers, refusals, unseen } = claimsFor(snapshot, ingress);
     const refusal = refusals.find(({ cause }) => cause === "namespace");

@@ -3,6 +3,7 @@ import { holdsNodePorts } from "@/lib/routing/addresses";
 import { nameOf, refOf } from "@/lib/snapshot/refs";
 import { addressesOf } from "@/lib/snapshot/services";
 import { defineCheck, fault } from "../define";
+import { isLoadBalancer } from "../preconditions";
 import { controllerBehind, dropServiceFix, isChartedNginx } from "./drop-service";
 
 export const loadBalancerNeedless = defineCheck({
@@ -14,6 +15,7 @@ export const loadBalancerNeedless = defineCheck({
     "A chart-installed ingress-nginx holds ports 80 and 443 on its nodes and also has a LoadBalancer with an address, as some RKE2 releases set up.",
   remedy: "If no DNS record points at the address, turn the chart's Service off.",
   subjects: ["Service"],
+  when: isLoadBalancer,
   *run({ snapshot, object: service }) {
     const addresses = service.spec?.type === "LoadBalancer" ? addressesOf(service) : [];
     const behind = addresses.length > 0 ? controllerBehind(snapshot, service) : undefined;

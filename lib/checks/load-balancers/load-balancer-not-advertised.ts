@@ -3,6 +3,7 @@ import { matchesSelector } from "@/lib/snapshot/selectors";
 import { addressesOf } from "@/lib/snapshot/services";
 import { joinListings, listAll } from "@/lib/snapshot/snapshot";
 import { defineCheck, fault, notChecked } from "../define";
+import { isLoadBalancer } from "../preconditions";
 import { poolHolds } from "./metallb";
 
 export const loadBalancerNotAdvertised = defineCheck({
@@ -14,6 +15,7 @@ export const loadBalancerNotAdvertised = defineCheck({
     "A Service has an address from a MetalLB pool that no L2Advertisement or BGPAdvertisement covers. An advertisement that names no pool covers them all.",
   remedy: "Create an L2Advertisement or a BGPAdvertisement for the pool.",
   subjects: ["Service"],
+  when: isLoadBalancer,
   *run({ snapshot, object: service }) {
     const [address] = service.spec?.type === "LoadBalancer" ? addressesOf(service) : [];
     const pool =

@@ -9,6 +9,7 @@ import { addressesOf } from "@/lib/snapshot/services";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { defineCheck, fault, notChecked, type FixDraft } from "../define";
 import { ingressesClaimedBy, ingressUrls, setAnnotation } from "../ingress-facts";
+import { isLoadBalancer } from "../preconditions";
 import { controllerBehind, dropServiceFix, isChartedNginx } from "./drop-service";
 import { whyPending } from "./why-pending";
 
@@ -55,6 +56,7 @@ export const loadBalancerPending = defineCheck({
   remedy:
     "Mend the provider. On RKE2, turn the chart's Service off; elsewhere NodePort or ClusterIP needs no provider.",
   subjects: ["Service"],
+  when: isLoadBalancer,
   *run({ snapshot, object: service }) {
     if (service.spec?.type !== "LoadBalancer" || addressesOf(service).length > 0) return;
     const cause = whyPending(snapshot, service);

@@ -1,3 +1,4 @@
+import { flatMap } from "@/lib/shared/collections";
 import { nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 
@@ -11,7 +12,8 @@ export const loadBalancerPortError = defineCheck({
   remedy: "Look the error up in the provider's documentation.",
   subjects: ["Service", "Ingress"],
   *run({ object }) {
-    for (const { port, error } of (object.status?.loadBalancer?.ingress ?? []).flatMap(
+    for (const { port, error } of flatMap(
+      object.status?.loadBalancer?.ingress ?? [],
       ({ ports = [] }) => ports,
     )) {
       if (!error) continue;

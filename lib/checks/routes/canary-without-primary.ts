@@ -2,7 +2,7 @@ import { ingressesOnHost, ruleLabel } from "@/lib/routing/rules";
 import { nameOf, refOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault, notChecked } from "../define";
 import { urlsOf } from "../ingress-facts";
-import { idleRulesOf, ruleIdentity } from "./rule-standing";
+import { idleRulesOf, ruleIdentity, hasIdleRules } from "./rule-standing";
 
 const MOST_NEIGHBOURS_NAMED = 5;
 
@@ -16,6 +16,7 @@ export const canaryWithoutPrimary = defineCheck({
   remedy:
     "Give the canary exactly its primary's host, path and path type, and a Service of its own.",
   subjects: ["Ingress"],
+  when: hasIdleRules,
   *run({ snapshot, object: ingress }) {
     for (const { kind, rule, reason, by } of idleRulesOf(snapshot, ingress)) {
       if (kind !== "canary") continue;

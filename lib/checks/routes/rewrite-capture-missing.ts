@@ -14,6 +14,7 @@ import {
   urlsOf,
   type NginxView,
 } from "../ingress-facts";
+import { hasRewriteTarget } from "../preconditions";
 import { capturingEdits, groupsIn, keepSubpathEdits } from "./capture-edits";
 
 function remedyFor(
@@ -50,6 +51,7 @@ export const rewriteCaptureMissing = defineCheck({
   remedy: "Add the group to the path, or use a group that it has.",
   subjects: ["Ingress"],
   judgesPlanned: true,
+  when: hasRewriteTarget,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     const target = view?.loaded.values.get("rewrite-target");

@@ -11,6 +11,7 @@ import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { exposureOf, nginxKey, nginxViewOf } from "../ingress-facts";
+import { hasRewriteTarget } from "../preconditions";
 import { keepSubpathEdits } from "./capture-edits";
 
 /** A file or a probe has nothing below it, so mapping onto one is deliberate. */
@@ -19,7 +20,7 @@ const SINGLE_RESOURCE =
 
 /** The usual way to write it, which needs no trial: the target ends in the path's final `(.*)`. */
 function keepsTail(path: string, target: string): boolean {
-  return /^[\w/-]*\(\/\|\$\)\(\.\*\)$/.test(path) && /^[\w/-]*\$2$/.test(target);
+  return /^([\w/-]|\[[\w-]+\]\+?)*\(\/\|\$\)\(\.\*\)$/.test(path) && /^[\w/-]*\$2$/.test(target);
 }
 
 /** The one path that two different subpaths both arrive as, if they do. */
@@ -52,6 +53,7 @@ export const rewriteDropsSubpath = defineCheck({
     "`rewrite-target` replaces the whole path, and every URL below a prefix arrives as the same one. A target that is a file or a probe such as `/healthz`, an `Exact` path, and `/` rewritten to `/` are taken as meant.",
   remedy: "Capture the rest: `/app(/|$)(.*)` with `/$2`.",
   subjects: ["Ingress"],
+  when: hasRewriteTarget,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     const target = view?.loaded.values.get("rewrite-target");

@@ -6,7 +6,7 @@ import { nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { urlsOf } from "../ingress-facts";
-import { idleRulesOf, ruleIdentity } from "./rule-standing";
+import { idleRulesOf, ruleIdentity, hasIdleRules } from "./rule-standing";
 
 export const routeUnreachable = defineCheck({
   id: "route-unreachable",
@@ -17,6 +17,7 @@ export const routeUnreachable = defineCheck({
     "The controller drops a rule (an error), or another rule always wins (a warning), such as an `Exact` `/` in ingress-nginx's regex mode or an `Exact` path under a `Prefix` on Traefik. A `defaultBackend` that the controller ignores, and a winner with the same backend, are advice.",
   remedy: "Follow the reason in the finding.",
   subjects: ["Ingress"],
+  when: hasIdleRules,
   *run({ snapshot, object: ingress }) {
     // Traefik drops a rule whose backend is broken, which the backend checks report.
     const idle = idleRulesOf(snapshot, ingress).filter(

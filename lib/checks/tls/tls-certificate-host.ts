@@ -2,6 +2,7 @@ import { listOf } from "@/lib/shared/text";
 import { certificateCovers } from "@/lib/snapshot/certificates";
 import { nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
+import { hasTls } from "../preconditions";
 import { asksCertManager, fallbackFor, tlsEntriesOf } from "./tls-entries";
 
 export const tlsCertificateHost = defineCheck({
@@ -13,6 +14,7 @@ export const tlsCertificateHost = defineCheck({
     "A rule's host is listed under a Secret whose certificate does not name it. A wildcard covers exactly one label. It is a warning when cert-manager is to issue it again, and advice when another certificate stands in.",
   remedy: "Issue a certificate that names the host.",
   subjects: ["Ingress"],
+  when: hasTls,
   *run({ snapshot, object: ingress }) {
     for (const { certificate, hosts, secret, at } of tlsEntriesOf(snapshot, ingress)) {
       if (certificate.state !== "valid") continue;

@@ -1,6 +1,7 @@
 import { isStored, nameOf, refOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
+import { hasTls } from "../preconditions";
 import { certificatesFor, whyNotIssued } from "./certificates";
 import { asksCertManager, tlsEntriesOf } from "./tls-entries";
 
@@ -13,6 +14,7 @@ export const tlsCertificatePending = defineCheck({
     "cert-manager is to fill the TLS Secret and has not. The finding quotes the Certificate's condition. An Ingress that is not in a cluster yet is left alone.",
   remedy: "Follow the Certificate, its Order and its Challenge.",
   subjects: ["Ingress"],
+  when: hasTls,
   *run({ snapshot, object: ingress }) {
     for (const entry of isStored(ingress) ? tlsEntriesOf(snapshot, ingress) : []) {
       if (entry.certificate.state !== "absent") continue;

@@ -6,6 +6,7 @@ import { certificateCovers } from "@/lib/snapshot/certificates";
 import { nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { claimsFor } from "../ingress-facts";
+import { hasTls } from "../preconditions";
 
 export const tlsHostUnused = defineCheck({
   id: "tls-host-unused",
@@ -16,6 +17,7 @@ export const tlsHostUnused = defineCheck({
     "A host under `spec.tls` is served by no rule, alias or www redirect of any Ingress. It is a warning when a rule's host is left without TLS, which points to a typo, and advice when it is only an extra name. Controllers other than ingress-nginx and Traefik are not judged.",
   remedy: "Make the TLS host equal to the rule's host.",
   subjects: ["Ingress"],
+  when: hasTls,
   *run({ snapshot, object: ingress }) {
     const tls = ingress.spec?.tls ?? [];
     const hosts = hostsOf(ingress);

@@ -3,6 +3,7 @@ import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { renameFix } from "../annotations/rename";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
+import { hasTls } from "../preconditions";
 import { asksCertManager } from "./tls-entries";
 
 const KEYS = ["cert-manager.io/cluster-issuer", "cert-manager.io/issuer"];
@@ -16,6 +17,7 @@ export const tlsIssuerAnnotationMisspelt = defineCheck({
     "The Ingress names its issuer under a mistyped key, or under the old `certmanager.k8s.io/` prefix, and under no key that cert-manager reads.",
   remedy: "Use `cert-manager.io/cluster-issuer` or `cert-manager.io/issuer`.",
   subjects: ["Ingress"],
+  when: hasTls,
   *run({ snapshot, object: ingress }) {
     if (!ingress.spec?.tls?.length || asksCertManager(ingress)) return;
     for (const key of Object.keys(ingress.metadata.annotations ?? {})) {

@@ -5,6 +5,7 @@ import { listAll, present } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked, type FixDraft } from "../define";
 import { setAnnotation } from "../ingress-facts";
+import { hasTls } from "../preconditions";
 import { tlsEntriesOf } from "./tls-entries";
 
 const KEYS = {
@@ -23,6 +24,7 @@ export const tlsIssuerMissing = defineCheck({
   remedy:
     "Use `cert-manager.io/cluster-issuer` for a ClusterIssuer, and `cert-manager.io/issuer` for an Issuer in the same namespace.",
   subjects: ["Ingress"],
+  when: hasTls,
   *run({ snapshot, object: ingress }) {
     const annotations = ingress.metadata.annotations ?? {};
     const key = Object.values(KEYS).find((candidate) => annotations[candidate]);

@@ -1,5 +1,6 @@
 import { describeRef, nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault, notChecked } from "../define";
+import { hasTls } from "../preconditions";
 import { tlsEntriesOf } from "./tls-entries";
 
 export const tlsSecretInvalid = defineCheck({
@@ -11,6 +12,7 @@ export const tlsSecretInvalid = defineCheck({
     "The Secret has no `tls.crt`, or it is not a PEM certificate. The private key is never read, so a wrong key is not found.",
   remedy: "Make the Secret again with `kubectl create secret tls`.",
   subjects: ["Ingress"],
+  when: hasTls,
   *run({ snapshot, object: ingress }) {
     for (const { certificate, secret, at, urls } of tlsEntriesOf(snapshot, ingress)) {
       const exists = snapshot.get("Secret", secret.namespace, secret.name).state === "present";

@@ -8,7 +8,7 @@ import {
 import { defineCheck, fault, type Fault } from "../define";
 import { setAnnotation } from "../ingress-facts";
 import { likelyKey, removalFix, renameFixes } from "./annotation-names";
-import { annotatedFor, annotationFix, located, type Annotated } from "./traefik-facts";
+import { annotatedFor, annotationFix, located, type Annotated, isOnTraefik } from "./traefik-facts";
 
 const middleware = (type: string): string =>
   `Use a ${type} Middleware, named in router.middlewares.`;
@@ -109,6 +109,7 @@ export const traefikAnnotationIgnored = defineCheck({
     "An Ingress has a Traefik annotation that silently does nothing: one from Traefik 1, one that belongs on the Service, or one with a misspelt section or prefix.",
   remedy: "Rename it, move it to the Service, or replace it with a Middleware.",
   subjects: ["Ingress"],
+  when: isOnTraefik,
   *run({ snapshot, object }) {
     const keys = Object.keys(object.metadata.annotations ?? {}).filter((key) =>
       key.startsWith("tr"),

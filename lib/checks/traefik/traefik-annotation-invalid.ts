@@ -8,7 +8,14 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault, type Fault, type FixDraft } from "../define";
 import { setAnnotation } from "../ingress-facts";
 import { likelyKey, removalFix, renameFixes } from "./annotation-names";
-import { annotatedFor, annotationFix, dropping, located, type Annotated } from "./traefik-facts";
+import {
+  annotatedFor,
+  annotationFix,
+  dropping,
+  located,
+  type Annotated,
+  isOnTraefik,
+} from "./traefik-facts";
 
 function valueFixes(subject: Annotated, key: string, value: string | undefined): FixDraft[] {
   return value === undefined
@@ -89,6 +96,7 @@ export const traefikAnnotationInvalid = defineCheck({
     "A router.* annotation on an Ingress, or a service.* annotation on its Service, is misspelt or has a value of the wrong type, which makes Traefik drop the routes. Names may be in any case.",
   remedy: "Correct the name or the value, or remove the annotation.",
   subjects: ["Ingress"],
+  when: isOnTraefik,
   *run({ snapshot, object }) {
     for (const subject of annotatedFor(snapshot, object)) {
       for (const problem of annotationsOf(subject.holder).problems)

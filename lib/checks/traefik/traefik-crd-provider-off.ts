@@ -1,6 +1,6 @@
 import { defineCheck, fault } from "../define";
 import { referencesOf } from "./references";
-import { dropping } from "./traefik-facts";
+import { dropping, isOnTraefik } from "./traefik-facts";
 
 export const traefikCrdProviderOff = defineCheck({
   id: "traefik-crd-provider-off",
@@ -12,6 +12,7 @@ export const traefikCrdProviderOff = defineCheck({
   remedy:
     "Start Traefik with --providers.kubernetescrd (Helm value providers.kubernetesCRD.enabled).",
   subjects: ["Ingress"],
+  when: isOnTraefik,
   *run({ snapshot, object }) {
     const first = referencesOf(snapshot, object).find(({ bad }) => bad?.cause === "provider-off");
     if (!first) return;

@@ -3,7 +3,7 @@ import { closest, listOf } from "@/lib/shared/text";
 import { annotationsOf, parseList } from "@/lib/routing/traefik/annotations";
 import { defineCheck, fault, notChecked } from "../define";
 import { setAnnotation } from "../ingress-facts";
-import { annotatedFor, annotationFix, dropping, located } from "./traefik-facts";
+import { annotatedFor, annotationFix, dropping, located, isOnTraefik } from "./traefik-facts";
 
 const OTHER_NAMES: Record<string, string> = {
   http: "web",
@@ -21,6 +21,7 @@ export const traefikEntryPointMissing = defineCheck({
     "router.entrypoints names an entry point that Traefik does not have. It is an error when none of the names exists, and a warning otherwise.",
   remedy: "Name one of Traefik's entry points, usually web or websecure.",
   subjects: ["Ingress"],
+  when: isOnTraefik,
   *run({ snapshot, object }) {
     const { key = "", value } = annotationsOf(object).options.get("router.entrypoints") ?? {};
     const [subject] = value ? annotatedFor(snapshot, object) : [];

@@ -3,7 +3,7 @@ import { refOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { urlsOf } from "../ingress-facts";
-import { servicesOf, traefikOf } from "./traefik-facts";
+import { servicesOf, traefikOf, isOnTraefik } from "./traefik-facts";
 
 export const traefikExternalNameRefused = defineCheck({
   id: "traefik-external-name-refused",
@@ -15,6 +15,7 @@ export const traefikExternalNameRefused = defineCheck({
   remedy:
     "Start Traefik with --providers.kubernetesingress.allowExternalNameServices, or use a Service with an EndpointSlice.",
   subjects: ["Ingress"],
+  when: isOnTraefik,
   *run({ snapshot, object }) {
     const traefik = traefikOf(snapshot, object);
     if (!traefik || traefik.settings.ingress?.allowExternalNameServices) return;

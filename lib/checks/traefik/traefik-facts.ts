@@ -11,6 +11,7 @@ import { annotationPath, nameOf, refOf } from "@/lib/snapshot/refs";
 import { present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import type { Fault, FixDraft } from "../define";
+import { type Precondition } from "../define";
 import { exposureOf, urlsOf } from "../ingress-facts";
 
 /** An Ingress that Traefik's Ingress provider takes, and an object whose annotations it reads for it. */
@@ -100,3 +101,6 @@ export function annotationFix(
     consequence: [draft.consequence, exposure].filter(Boolean).join(" ") || undefined,
   };
 }
+
+export const isOnTraefik: Precondition<"Ingress"> = ({ snapshot, object }) =>
+  traefikOf(snapshot, object) !== undefined;

@@ -7,7 +7,7 @@ import { listAll } from "@/lib/snapshot/snapshot";
 import { defineCheck, fault, notChecked, type Fault, type FixDraft } from "../define";
 import { setAnnotation } from "../ingress-facts";
 import { faultKey, referencesOf, type Reference } from "./references";
-import { annotationFix, dropping } from "./traefik-facts";
+import { annotationFix, dropping, isOnTraefik } from "./traefik-facts";
 
 const MOST_SUGGESTIONS = 3;
 
@@ -98,6 +98,7 @@ export const traefikMiddlewareMissing = defineCheck({
     "An Ingress, its Service or a chain names a Middleware that does not exist, often because the namespace or @kubernetescrd is left out. References to other providers, such as @file, cannot be seen and are left alone.",
   remedy: "Write the reference as <namespace>-<name>@kubernetescrd, or create the Middleware.",
   subjects: ["Ingress"],
+  when: isOnTraefik,
   *run({ snapshot, object }) {
     const references = referencesOf(snapshot, object);
     const missing = references.filter(({ bad }) => bad?.cause === "missing");

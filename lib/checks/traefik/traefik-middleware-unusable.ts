@@ -3,7 +3,7 @@ import { isCrossProviderForbidden } from "@/lib/routing/traefik/ingress-provider
 import { namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { faultKey, referencesOf } from "./references";
-import { annotatedFor, dropping } from "./traefik-facts";
+import { annotatedFor, dropping, isOnTraefik } from "./traefik-facts";
 import { patternCause } from "./traefik-middleware-pattern";
 
 const ADVICE = {
@@ -23,6 +23,7 @@ export const traefikMiddlewareUnusable = defineCheck({
   remedy:
     "Mend or move the Middleware, or widen the provider's namespaces, allowCrossNamespace or crossProviderNamespaces.",
   subjects: ["Ingress"],
+  when: isOnTraefik,
   *run({ snapshot, object }) {
     const [own] = annotatedFor(snapshot, object);
     if (own && isCrossProviderForbidden(object, own.traefik.settings)) {

@@ -5,6 +5,8 @@ import type { Risk } from "./settings";
 interface ValueType {
   accepts(value: string): boolean;
   expected: string;
+  /** Every accepted value, when they are few. */
+  choices?: string[];
   /** Go cannot convert a bad value even with validation off. */
   converted?: true;
 }
@@ -23,11 +25,13 @@ const spaceless = (pattern: RegExp, expected: string): ValueType => ({
   accepts: (value) => pattern.test(value.replaceAll(" ", "")),
   expected,
 });
-const oneOf = (options: string, flags = ""): ValueType =>
-  matching(
+const oneOf = (options: string, flags = ""): ValueType => ({
+  ...matching(
     new RegExp(`^\\s*(${options.replaceAll(".", "\\.").replaceAll(" ", "|")})\\s*$`, flags),
     `one of ${options.replaceAll(" ", ", ")}`,
-  );
+  ),
+  choices: options.split(" "),
+});
 
 function isRange(text: string): boolean {
   const [address = "", bits, ...more] = text.trim().split("/");

@@ -1,3 +1,4 @@
+import { perString } from "@/lib/shared/collections";
 import { hasChange } from "@/lib/shared/version";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { nameOf, namespaceOf } from "@/lib/snapshot/refs";
@@ -20,6 +21,8 @@ export interface Rejection {
 /** An Ingress as one controller has read it. */
 export interface Loaded {
   ingress: Ingress;
+  /** The annotations under the controller's prefix, by short name. */
+  written: readonly [name: string, value: string][];
   /** The annotations that take effect, by short name. */
   values: ReadonlyMap<string, string>;
   /** The controller ignores the whole Ingress. */
@@ -34,26 +37,37 @@ const INSPECTED =
   /_by_lua|\/var\/run\/secrets|\/etc\/(passwd|shadow|group|nginx|ingress-controller)/;
 const NO_VALUES: ReadonlyMap<string, string> = new Map();
 
-/** Annotations under the controller's prefix, as [short name, value]. */
-export function prefixedAnnotations(
-  { prefix }: NginxSettings,
-  ingress: Ingress,
-): [string, string][] {
-  return Object.entries(ingress.metadata.annotations ?? {})
-    .filter(([key]) => key.startsWith(`${prefix}/`))
-    .map(([key, value]) => [key.slice(prefix.length + 1), value]);
+function prefixedAnnotations({ prefix }: NginxSettings, ingress: Ingress): [string, string][] {
+  const { annotations = {} } = ingress.metadata;
+  return Object.keys(annotations)
+    .filter((key) => key.startsWith(prefix) && key[prefix.length] === "/")
+    .map((key) => [nameIn(key.slice(prefix.length + 1)), annotations[key] ?? ""]);
 }
+
+/** One string for each name, however many Ingresses use it. */
+const nameIn = perString((name) => name);
+
+const blockedWords = perString((list) =>
+  list
+    .split(",")
+    .map((word) => word.trim())
+    .filter(Boolean),
+);
 
 export function readIngress(snapshot: Snapshot, settings: NginxSettings, ingress: Ingress): Loaded {
   const written = prefixedAnnotations(settings, ingress);
-  const loaded: Loaded = { ingress, values: NO_VALUES, dropped: refusedSpec(settings, ingress) };
+  const loaded: Loaded = {
+    ingress,
+    written,
+    values: NO_VALUES,
+    dropped: refusedSpec(settings, ingress),
+    denied: undefined,
+    forbidden: undefined,
+  };
   if (written.length === 0) return loaded;
 
   const values = new Map<string, string>();
-  const blocked = (settings.config["annotation-value-word-blocklist"] ?? "")
-    .split(",")
-    .map((word) => word.trim())
-    .filter(Boolean);
+  const blocked = blockedWords(settings.config["annotation-value-word-blocklist"] ?? "");
   for (const [name, value] of written) {
     const annotation = `${settings.prefix}/${name}`;
     const word = blocked.find((candidate) => value.includes(candidate));
@@ -91,6 +105,21 @@ export function readIngress(snapshot: Snapshot, settings: NginxSettings, ingress
   return loaded;
 }
 
+function inspectedTexts(ingress: Ingress): string[] {
+  const texts: string[] = [];
+  for (const { host, path } of rulesOf(ingress)) texts.push(host, path);
+  for (const { hosts = [], secretName = "" } of ingress.spec?.tls ?? [])
+    texts.push(...hosts, secretName);
+  return texts;
+}
+
+function looksInjected(text: string): boolean {
+  return (
+    INSPECTED.test(text) ||
+    (text.includes(";") && /alias|root/.test(text.slice(0, text.lastIndexOf(";"))))
+  );
+}
+
 function refusedSpec(settings: NginxSettings, ingress: Ingress): Rejection | undefined {
   if (settings.disablesCatchAll && ingress.spec?.defaultBackend) {
     return {
@@ -98,15 +127,7 @@ function refusedSpec(settings: NginxSettings, ingress: Ingress): Rejection | und
       reason: "it has a defaultBackend and the controller runs with --disable-catch-all",
     };
   }
-  const tls = (ingress.spec?.tls ?? []).flatMap(({ hosts = [], secretName = "" }) => [
-    ...hosts,
-    secretName,
-  ]);
-  const text = [...rulesOf(ingress).flatMap(({ host, path }) => [host, path]), ...tls].find(
-    (candidate) =>
-      INSPECTED.test(candidate) ||
-      /alias|root/.test(candidate.slice(0, Math.max(candidate.lastIndexOf(";"), 0))),
-  );
+  const text = inspectedTexts(ingress).find(looksInjected);
   return text === undefined
     ? undefined
     : { cause: "word", reason: `${text} looks like an attempt to inject nginx configuration` };
@@ -164,9 +185,8 @@ export function loadAll(
   controller: NginxController,
   ingresses: readonly Ingress[],
 ): Loaded[] {
-  return ingresses
-    .filter((ingress) => isClaimedBy(snapshot, controller, ingress))
-    .sort(byAge)
+  const claimed = ingresses.filter((ingress) => isClaimedBy(snapshot, controller, ingress));
+  return (claimed.length > 1 ? claimed.sort(byAge) : claimed)
     .map((ingress) => loadIngress(snapshot, controller, ingress))
     .filter(({ dropped }) => !dropped);
 }

@@ -1,9 +1,8 @@
-import { append } from "@/lib/shared/collections";
+import { flatMap, groupBy } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import { hasChange } from "@/lib/shared/version";
 import { toBytes } from "../bytes";
 import { compilePattern } from "../pcre/parse";
-import { literalPrefix } from "../pcre/sample";
 import { describeRule } from "../rules";
 import type { Rule } from "../types";
 import { isOn, type Loaded } from "./load";
@@ -37,10 +36,11 @@ export interface Arrangement {
   locations: Location[];
   /** The location that put the whole server into regex mode. */
   regexCause?: Location;
-  /** Plain mode: positions by "=" + path or " " + path. Regex mode: by lower-case literal prefix. */
-  lookup: Map<string, number[]>;
   breakages: Breakage[];
 }
+
+/** Up to this many, a scan is quicker than building an index. */
+export const FEW_LOCATIONS = 30;
 
 /** Older releases wrote paths unescaped, so nginx's own parser consumed one level of backslashes. */
 export function pathAsCompiled({ version }: NginxSettings, path: string): string {
@@ -59,44 +59,57 @@ export function wantsRegex(location: Location): boolean {
 }
 
 export function arrangeLocations(declared: readonly Location[]): Arrangement {
-  const sorted = declared.toSorted(
+  const sorted = [...declared].sort(
     (a, b) => b.path.length - a.path.length || compareText(b.path, a.path),
   );
-  const exactPaths = new Set(sorted.filter(({ exact }) => exact).map(({ path }) => path));
-  const locations = sorted.flatMap((location): Location[] => {
-    if (location.path === "/" || location.exact || wantsRegex(location)) return [location];
-    const below = {
-      ...location,
-      path: location.path.endsWith("/") ? location.path : `${location.path}/`,
-    };
-    return exactPaths.has(location.path) ? [below] : [below, { ...location, exact: true }];
+  const locations: Location[] = [];
+  sorted.forEach((location, position) => {
+    const { path } = location;
+    if (path === "/" || location.exact || wantsRegex(location))
+      return void locations.push(location);
+    locations.push({ ...location, path: path.endsWith("/") ? path : `${path}/` });
+    if (!hasExactTwin(sorted, position)) locations.push({ ...location, exact: true });
   });
 
   const regexCause = locations.find(wantsRegex);
-  const lookup = new Map<string, number[]>();
-  locations.forEach(({ path, exact }, position) =>
-    append(lookup, regexCause ? literalPrefix(path) : `${exact ? "=" : " "}${path}`, position),
-  );
-  const breakages = regexCause ? locations.flatMap(regexBreakage) : duplicates(locations, lookup);
-  return { locations, regexCause, lookup, breakages };
+  const breakages = regexCause
+    ? flatMap(locations, regexBreakage)
+    : mayCollide(declared)
+      ? duplicates(locations)
+      : [];
+  return { locations, regexCause, breakages };
 }
 
-function duplicates(locations: Location[], lookup: Map<string, number[]>): Breakage[] {
-  return [...lookup.values()].flatMap(([first = 0, second]): Breakage[] => {
-    const [other, rule] = [
-      locations[first]?.rule,
-      second === undefined ? undefined : locations[second]?.rule,
-    ];
-    if (!rule || !other) return [];
-    return [
-      {
-        cause: "duplicate",
-        rule,
-        other,
-        reason: `${describeRule(rule)} and ${describeRule(other)} become the same nginx location`,
-      },
-    ];
-  });
+/** Equal paths sort next to each other. */
+function hasExactTwin(sorted: readonly Location[], position: number): boolean {
+  const path = sorted[position]?.path;
+  for (let step = -1; step <= 1; step += 2) {
+    for (let other = position + step; sorted[other]?.path === path; other += step)
+      if (sorted[other]?.exact) return true;
+  }
+  return false;
+}
+
+/** Only a path that is declared twice, or with and without its final slash, can give two equal locations. */
+function mayCollide(declared: readonly Location[]): boolean {
+  const stems = declared.map(({ path }) => (path.endsWith("/") ? path.slice(0, -1) : path));
+  return new Set(stems).size < stems.length;
+}
+
+function duplicates(locations: readonly Location[]): Breakage[] {
+  const breakages: Breakage[] = [];
+  for (const [other, twin] of byPlainKey(locations).values()) {
+    const [first, rule] = [other?.rule, twin?.rule];
+    if (!first || !rule) continue;
+    const reason = `${describeRule(rule)} and ${describeRule(first)} become the same nginx location`;
+    breakages.push({ cause: "duplicate", rule, other: first, reason });
+  }
+  return breakages;
+}
+
+/** By "=" + path for an exact location, and by " " + path for a prefix. */
+export function byPlainKey(locations: readonly Location[]): Map<string, Location[]> {
+  return groupBy(locations, ({ path, exact }) => (exact ? `=${path}` : ` ${path}`));
 }
 
 /** Variables that nginx or the controller's template define. Any other name stops the reload. */
@@ -104,6 +117,7 @@ const KNOWN_VARIABLE =
   /^(arg_|cookie_|http_|sent_http_|upstream_|ssl_|proxy_|geoip|request|remote_|server_|document_|best_http_host$|pass_|service_|ingress_name$|namespace$|location_path$|req_id$|the_real_ip$|(uri|host|hostname|args|is_args|query_string|scheme|https|msec|pid|status)$|time_|content_|connection|binary_remote_addr$)/;
 
 export function variablesIn(target: string): string[] {
+  if (!/\$(?![1-9])/.test(target)) return [];
   return [...target.matchAll(/\$(?![1-9])\{?(\w*)/g)].map(([, name = ""]) => name);
 }
 

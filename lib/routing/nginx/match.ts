@@ -1,7 +1,9 @@
+import { append, perObject, flatMap, unique } from "@/lib/shared/collections";
 import { lowerAscii, percentDecode } from "../bytes";
 import { matchPattern, newBudget } from "../pcre/match";
 import { compilePattern } from "../pcre/parse";
-import type { Location } from "./locations";
+import { literalPrefix } from "../pcre/sample";
+import { byPlainKey, FEW_LOCATIONS, type Location } from "./locations";
 import type { Server } from "./server";
 
 /** The path that nginx matches: decoded once, slashes merged, dots resolved. Undefined means 400. */
@@ -26,8 +28,11 @@ export function selectLocation(server: Server, path: string): Selection {
   return server.regexCause ? firstRegex(server, path) : bestPlain(server, path);
 }
 
-function bestPlain({ lookup, locations }: Server, path: string): Selection {
-  const at = (key: string): Location | undefined => locations[lookup.get(key)?.[0] ?? -1];
+const plainIndex = perObject(({ locations }: Server) => byPlainKey(locations));
+
+function bestPlain(server: Server, path: string): Selection {
+  const index = plainIndex(server);
+  const at = (key: string): Location | undefined => index.get(key)?.[0];
   const whole = at(`=${path}`) ?? at(` ${path}`);
   if (whole) return { state: "matched", location: whole };
   const slashed = at(`=${path}/`) ?? at(` ${path}/`);
@@ -41,17 +46,26 @@ function bestPlain({ lookup, locations }: Server, path: string): Selection {
   }
 }
 
-/** Longer than any real literal prefix; it keeps the search linear on a very long URL. */
-const LONGEST_PREFIX_LOOKED_UP = 4_000;
+const prefixIndex = perObject(({ locations }: Server) => {
+  const positions = new Map<string, number[]>();
+  locations.forEach(({ path }, position) => append(positions, literalPrefix(path), position));
+  return { positions, lengths: unique([...positions.keys()].map(({ length }) => length)) };
+});
 
 /** In regex mode: the locations whose literal prefix fits, in the order that nginx tries them. */
-function regexCandidates({ lookup, locations }: Server, path: string): Location[] {
-  const lowered = lowerAscii(path.slice(0, LONGEST_PREFIX_LOOKED_UP));
-  const candidates: number[] = [];
-  for (let length = 0; length <= lowered.length; length++)
-    candidates.push(...(lookup.get(lowered.slice(0, length)) ?? []));
+export function regexCandidates(server: Server, path: string): Location[] {
+  const { locations } = server;
+  const lowered = lowerAscii(path);
+  if (locations.length <= FEW_LOCATIONS)
+    return locations.filter((location) => lowered.startsWith(literalPrefix(location.path)));
 
-  return candidates.sort((a, b) => a - b).map((position) => locations[position] as Location);
+  const { positions, lengths } = prefixIndex(server);
+  return flatMap(
+    lengths,
+    (length) => (length <= lowered.length && positions.get(lowered.slice(0, length))) || [],
+  )
+    .sort((a, b) => a - b)
+    .map((position) => locations[position] as Location);
 }
 
 function firstRegex(server: Server, path: string): Selection {

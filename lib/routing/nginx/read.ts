@@ -7,8 +7,8 @@ import { describeRule, hostsOf, ruleKey, sameRule } from "../rules";
 import type { Rule, RuleReading } from "../types";
 import { canaryPlan } from "./canary";
 import { isOn, loadIngress, type Loaded } from "./load";
-import { rewrites, type Location } from "./locations";
-import { selectLocation } from "./match";
+import { rewrites, type Location, FEW_LOCATIONS } from "./locations";
+import { selectLocation, regexCandidates } from "./match";
 import { serverOf, type Server } from "./server";
 import type { NginxController } from "./settings";
 import { canaryOwner, upstreamName } from "./upstreams";
@@ -19,9 +19,6 @@ const locationsByRule = perObject((server: Server) => {
     if (location.rule) append(byRule, ruleKey(location.rule), location);
   return byRule;
 });
-
-/** Up to this many, a scan is quicker than building an index. */
-const FEW_LOCATIONS = 30;
 
 export function locationsOf(server: Server, rule: Rule): Location[] {
   if (server.locations.length <= FEW_LOCATIONS)
@@ -55,7 +52,7 @@ export function readNginx(
   }
   if (rule.isDefault) return { match, ...readDefault(snapshot, controller, loaded, rule) };
 
-  const by = server?.discarded.size ? server.discarded.get(ruleKey(rule)) : undefined;
+  const by = server?.discarded?.get(ruleKey(rule));
   if (by)
     return {
       match,
@@ -74,7 +71,8 @@ export function readNginx(
   const redirect =
     loaded.values.get("temporal-redirect") ?? loaded.values.get("permanent-redirect");
   const rewrite = redirect ? `redirect to ${redirect}` : locations.find(rewrites)?.target;
-  return { match, rewrite, ...(hiddenByPattern(server, rule, locations) ?? { state: "active" }) };
+  const hidden = hiddenByPattern(server, rule, locations);
+  return hidden ? { match, rewrite, ...hidden } : { match, rewrite, state: "active" };
 }
 
 type Standing = Pick<RuleReading, "state" | "reason" | "by">;
@@ -84,6 +82,7 @@ function hiddenByPattern(server: Server, rule: Rule, locations: Location[]): Sta
   if (!server.regexCause) return undefined;
   const winners = locations.map(({ path }) => {
     const literal = looksLikeRegex(path) ? (/^[\w/.~-]*(?![*?{])/.exec(path)?.[0] ?? "/") : path;
+    if (sameRule(regexCandidates(server, literal)[0]?.rule, rule)) return undefined;
     const selection = selectLocation(server, literal);
     if (selection.state !== "matched" || (path.includes("|") && !/\(.*\|.*\)/.test(path)))
       return undefined;

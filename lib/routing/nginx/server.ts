@@ -13,7 +13,7 @@ export interface Server extends Arrangement {
   /** Before sorting and splitting, which is the order that canaries are merged in. */
   declared: Location[];
   /** Rules that lost to an older one with the same path and type, by rule key. */
-  discarded: Map<string, Rule>;
+  discarded?: Map<string, Rule>;
   ingresses: Loaded[];
   aliases: string[];
   hasTls: boolean;
@@ -41,7 +41,7 @@ export const serverOf = defineControllerQuery(
 
     const declared = [host === "" || !oldest ? catchAllRoot(ingresses) : implicitRoot(oldest)];
     const firstByPath = new Map(declared.map((location) => [location.path, location]));
-    const discarded = new Map<string, Rule>();
+    let discarded: Server["discarded"];
     for (const [owner, rule] of rulesFor(snapshot, controller, host, onHost)) {
       if (!rule.backend || canaryOwner(snapshot, controller, rule.backend)) continue;
       const location: Location = {
@@ -50,39 +50,44 @@ export const serverOf = defineControllerQuery(
         owner,
         rule,
         target: owner.values.get("rewrite-target"),
+        implicit: undefined,
       };
       // The controller compares only with the first location of the same path.
       const first = firstByPath.get(location.path);
       if (first?.exact !== location.exact) {
         declared.push(location);
         if (!first) firstByPath.set(location.path, location);
-      } else if (first.implicit) Object.assign(first, location, { implicit: undefined });
-      else if (first.rule) discarded.set(ruleKey(rule), first.rule);
+      } else if (first.implicit) Object.assign(first, location);
+      else if (first.rule) (discarded ??= new Map()).set(ruleKey(rule), first.rule);
     }
 
-    const arrangement = arrangeLocations(declared);
+    const { locations, regexCause, breakages } = arrangeLocations(declared);
     const wwwRule = declared.find(
       ({ owner, implicit, rule }) =>
         !implicit && !rule?.isDefault && isOn(owner, "from-to-www-redirect"),
     )?.rule;
     if (wwwRule && host.startsWith("*.")) {
       const reason = `from-to-www-redirect on ${describeRule(wwwRule)} asks for the server name www.${host}, which nginx refuses`;
-      arrangement.breakages.push({ cause: "www", rule: wwwRule, reason });
+      breakages.push({ cause: "www", rule: wwwRule, reason });
     }
 
     const withRules = ingresses.filter(({ ingress }) => hostsOf(ingress).includes(host));
-    const aliases =
-      withRules.find(({ values }) => values.has("server-alias"))?.values.get("server-alias") ?? "";
+    const aliases = withRules
+      .find(({ values }) => values.has("server-alias"))
+      ?.values.get("server-alias");
     return {
       host,
       declared,
       discarded,
       ingresses,
-      ...arrangement,
-      aliases: aliases
-        .split(",")
-        .map((alias) => alias.trim())
-        .filter(Boolean),
+      locations,
+      regexCause,
+      breakages,
+      aliases:
+        aliases
+          ?.split(",")
+          .map((alias) => alias.trim())
+          .filter(Boolean) ?? [],
       hasTls: host !== "" && withRules.some(({ ingress }) => ingress.spec?.tls?.length),
       redirectsWww: wwwRule !== undefined,
       passthrough:
@@ -100,10 +105,10 @@ function implicitRoot(owner: Loaded): Location {
   return {
     path: "/",
     exact: false,
-    implicit: true,
     owner,
     rule: fallback?.backend && fallback,
     target: owner.values.get("rewrite-target"),
+    implicit: true,
   };
 }
 

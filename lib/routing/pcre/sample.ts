@@ -1,3 +1,4 @@
+import { perString } from "@/lib/shared/collections";
 import { hasTopLevelChoice } from "../top-level-choice";
 import type { Node, Pattern } from "./syntax";
 
@@ -40,12 +41,12 @@ function sample(node: Node): string {
 }
 
 /** Text that every match of an anchored path starts with, in lower case. Empty when unsure. */
-export function literalPrefix(path: string): string {
+export const literalPrefix = perString((path): string => {
   if (hasTopLevelChoice(path)) return "";
   const literal = /^[\w/~-]*/.exec(path)?.[0] ?? "";
   const quantified = /^[*?{\\]|^\(\?#/.test(path.slice(literal.length));
   return (quantified ? literal.slice(0, -1) : literal).toLowerCase();
-}
+});
 
 /** Whether a path was evidently written as a pattern. A dot alone is ordinary in a path. */
 export function looksLikeRegex(path: string): boolean {
