@@ -1,4 +1,5 @@
 // node scripts/build.js [cli] [web] [--if-needed]
+import { execFileSync } from "node:child_process";
 import {
   cpSync,
   existsSync,
@@ -38,7 +39,7 @@ const WEB_INPUTS = [
 ];
 
 const PARTS = {
-  cli: { build: buildCli, inputs: COMMON_INPUTS },
+  cli: { build: buildCli, inputs: [...COMMON_INPUTS, "bin", "scripts/save-bytecode.js"] },
   viewer: { build: buildViewer, inputs: [...COMMON_INPUTS, "app"] },
   web: { build: buildWeb, inputs: [...COMMON_INPUTS, ...WEB_INPUTS] },
 };
@@ -50,23 +51,22 @@ async function bundle(options) {
   );
 }
 
-/** Split, so that each command loads only its own code. */
-function buildCli(outdir) {
-  return bundle({
+/** One function, in the form that bin/load-cli.js runs. Each command starts only its own modules. */
+async function buildCli(outdir) {
+  await bundle({
     entryPoints: ["lib/cli/main.ts"],
     outdir,
     platform: "node",
     target: "node20",
-    format: "esm",
-    splitting: true,
+    format: "cjs",
+    supported: { "dynamic-import": false },
     minifyWhitespace: true,
     minifySyntax: true,
-    // Bundled CommonJS packages still use __filename, and require() for Node's own modules.
-    define: { __filename: "import.meta.url" },
-    banner: {
-      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-    },
+    define: { "import.meta.url": "__url", __filename: "__url" },
+    banner: { js: "(function (module, require, __url) {" },
+    footer: { js: "})" },
   });
+  execFileSync(process.execPath, [fromRoot("scripts/save-bytecode.js"), outdir], { stdio: "pipe" });
 }
 
 /** The script that an HTML report carries, so that it works offline. */
