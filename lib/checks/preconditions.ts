@@ -1,4 +1,8 @@
+import { findPort } from "@/lib/routing/backends";
 import { CLASS_ANNOTATION } from "@/lib/routing/classes";
+import { isUncontested } from "@/lib/routing/nginx/uncontested";
+import { allRulesOf } from "@/lib/routing/rules";
+import { present } from "@/lib/snapshot/snapshot";
 import type { Precondition } from "./define";
 import { claimsFor, nginxViewOf } from "./ingress-facts";
 
@@ -16,6 +20,21 @@ export const hasDoubtfulClass: Precondition<"Ingress"> = ({ snapshot, object }) 
     object.metadata.annotations?.[CLASS_ANNOTATION] !== undefined
   );
 };
+
+export const mayBeContested: Precondition<"Ingress"> = ({ snapshot, object }) => {
+  const view = nginxViewOf(snapshot, object);
+  return (
+    !view ||
+    claimsFor(snapshot, object).controllers.length > 1 ||
+    !isUncontested(snapshot, view.controller, view.loaded)
+  );
+};
+
+export const hasUnresolvedBackend: Precondition<"Ingress"> = ({ snapshot, object }) =>
+  allRulesOf(object).some(({ backend }) => {
+    const service = backend && present(snapshot.get("Service", backend.namespace, backend.name));
+    return !service || !findPort(service, backend.port);
+  });
 
 export const isLoadBalancer: Precondition<"Service"> = ({ object }) =>
   object.spec?.type === "LoadBalancer";

@@ -7,6 +7,7 @@ import type { FileSource } from "@/lib/sources/files/source";
 import type { Source } from "@/lib/sources/types";
 import { schedulerUrl } from "@/lib/sources/yunikorn";
 import type { SourceFlags } from "./flags";
+import { tuneForShortRun } from "./short-run";
 import { warn, withProgress } from "./terminal";
 
 export interface Needs {
@@ -121,6 +122,7 @@ export async function openCluster(
       "There is no kubeconfig. Name one with --kubeconfig or KUBECONFIG, read manifests with -f, or try --demo.",
     );
   }
+  tuneForShortRun();
   const watch = Boolean(needs.watch ?? needs.overlays);
   return {
     source: openLiveSource(context, { namespace: flags.namespace, watch }),

@@ -1,4 +1,4 @@
-import { append } from "@/lib/shared/collections";
+import { append, perObject } from "@/lib/shared/collections";
 import { CHECKS } from "@/lib/checks";
 import type { Check, Subject } from "@/lib/checks/define";
 import type { Kind } from "@/lib/snapshot/kinds";
@@ -19,13 +19,18 @@ export function checksOf(kind: Kind, isDeleted: boolean): readonly Check[] {
   return (isDeleted ? FOR_DELETED : FOR_LIVING).get(kind) ?? [];
 }
 
+/** For each check, the position of the first in the list with the same precondition. */
+const firstAskers = perObject((checks: readonly Check[]) =>
+  checks.map(({ when }) => checks.findIndex((other) => other.when === when)),
+);
+
 /** The checks whose precondition holds, in their order. */
 export function applicable(checks: readonly Check[], subject: Subject): Check[] {
-  const asked: Check["when"][] = [];
-  const answers: boolean[] = [];
-  return checks.filter(({ when }) => {
-    if (!when) return true;
-    const position = asked.includes(when) ? asked.indexOf(when) : asked.push(when) - 1;
-    return (answers[position] ??= when(subject));
-  });
+  const holds: boolean[] = [];
+  firstAskers(checks).forEach((first, position) =>
+    holds.push(
+      first < position ? holds[first] === true : (checks[position]?.when?.(subject) ?? true),
+    ),
+  );
+  return checks.filter((_, position) => holds[position]);
 }

@@ -27,12 +27,17 @@ export const diagnose = defineQuery(
       if (gap.count++ < MOST_NAMED_PER_GAP) gap.objects.push(object);
     };
 
-    for (const [kind, checks] of CHECKS_BY_KIND) {
+    const byKind = [...CHECKS_BY_KIND].map(([kind, checks]) => {
       const { items, unseen } = listAll(snapshot, kind);
+      return { checks, unseen, remarks: flatMapInRuns(snapshot, "subjects", items, remarksOn) };
+    });
+    // Fixes are tried last: V8 would otherwise compile the pass above for overlays too, and slowly.
+    for (const { checks, unseen, remarks } of byKind) {
       if (unseen) for (const { id } of checks) noteGap(id, unseen);
-      for (const { subject, result } of flatMapInRuns(snapshot, "subjects", items, remarksOn)) {
-        for (const fault of result.faults) faults.push(fault);
-        for (const { check, reason } of result.gaps) noteGap(check, reason, subject);
+      for (const { subject, result, hasSafeFix } of remarks) {
+        for (const fault of (hasSafeFix ? withSafetyConfirmed(snapshot, subject) : result).faults)
+          faults.push(fault);
+        for (const { check, reason } of result.gaps) noteGap(check, reason, refOf(subject));
       }
     }
     return {
@@ -43,17 +48,18 @@ export const diagnose = defineQuery(
   },
 );
 
+interface Remark {
+  subject: KubeObject;
+  result: SubjectResult;
+  hasSafeFix: boolean;
+}
+
 /** Nothing for a clean subject. */
-function remarksOn(
-  snapshot: Snapshot,
-  object: KubeObject,
-): { subject: ObjectRef; result: SubjectResult }[] {
-  const result = checkSubject(snapshot, object);
+function remarksOn(snapshot: Snapshot, subject: KubeObject): Remark[] {
+  const result = checkSubject(snapshot, subject);
   if (result === CLEAN) return [];
   const hasSafeFix = result.faults.some(({ finding }) => finding.fixes.some(({ safe }) => safe));
-  return [
-    { subject: refOf(object), result: hasSafeFix ? withSafetyConfirmed(snapshot, object) : result },
-  ];
+  return [{ subject, result, hasSafeFix }];
 }
 
 /** One cause, one finding: a symptom adds its objects and URLs to the fault that explains it. */

@@ -108,11 +108,61 @@ it("diagnoses after each update, and through an overlay, exactly as a full run d
   );
 });
 
+const loneIngresses = fc
+  .record({
+    paths: fc.array(
+      fc.record({
+        path: pick(
+          "/",
+          "/a",
+          "/a/",
+          "/A",
+          "/ab",
+          "/a/b",
+          "/b",
+          "/a(/|$)(.*)",
+          "/.*",
+          "/[ab]+",
+          "/x|/b",
+          "/bad(",
+          "",
+        ),
+        pathType: pick("Prefix", "Exact", "ImplementationSpecific"),
+        service: pick("a", "b"),
+      }),
+      { minLength: 1, maxLength: 3 },
+    ),
+    annotations: fc
+      .uniqueArray(
+        pick(
+          ["use-regex", "true"],
+          ["rewrite-target", "/$2"],
+          ["rewrite-target", "/a"],
+          ["rewrite-target", "/$nosuch"],
+          ["canary-weight", "10"],
+          ["secure-backends", "true"],
+          ["proxy-body-size", "lots"],
+          ["auth-tls-secret", "gone"],
+        ),
+        { maxLength: 2 },
+      )
+      .map((pairs) => nginx(Object.fromEntries(pairs))),
+  })
+  .map((options) =>
+    read([nginxController(), app("shop/a"), app("shop/b"), ingress("shop/lone", options)]),
+  );
+
 it("skips no check that had something to say", () => {
   const skipped = new Set();
+  const snapshots = fc.oneof(
+    { weight: 1, arbitrary: steps.map((batches) => fresh(batches.flat())) },
+    {
+      weight: 20,
+      arbitrary: loneIngresses.map((objects) => new BaseSnapshot(objects, { now: NOW })),
+    },
+  );
   fc.assert(
-    fc.property(steps, (batches) => {
-      const snapshot = fresh(batches.flat());
+    fc.property(snapshots, (snapshot) => {
       for (const check of CHECKS) {
         for (const object of check.subjects.flatMap((kind) => listAll(snapshot, kind).items)) {
           if (!check.when || check.when({ snapshot, object })) continue;
@@ -121,7 +171,7 @@ it("skips no check that had something to say", () => {
         }
       }
     }),
-    { seed: 4, numRuns: 60, endOnFailure: true },
+    { seed: 4, numRuns: 1_000, endOnFailure: true },
   );
   expect(skipped).toEqual(new Set(CHECKS.filter(({ when }) => when)));
 });

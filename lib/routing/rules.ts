@@ -13,7 +13,7 @@ import {
 import { defineIndex, type Listing, type Snapshot } from "@/lib/snapshot/snapshot";
 import type { Backend, Rule } from "./types";
 
-type WrittenBackend = NonNullable<NonNullable<Ingress["spec"]>["defaultBackend"]>;
+export type WrittenBackend = NonNullable<NonNullable<Ingress["spec"]>["defaultBackend"]>;
 
 function backendOf(ingress: Ingress, { service }: WrittenBackend): Backend | undefined {
   // An AWS backend with this port name points at an `actions.*` annotation, not at a Service.

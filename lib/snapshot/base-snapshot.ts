@@ -6,6 +6,7 @@ import { bucketKey, bucketRead, ObjectTable } from "./object-table";
 import type { KubeObject, ObjectOf } from "./objects";
 import { Overlay } from "./overlay";
 import { refKey, refOf } from "./refs";
+import { ScratchMemo } from "./scratch-memo";
 import type { Index, Listing, Lookup, Snapshot, Update } from "./snapshot";
 
 export interface SnapshotOptions {
@@ -25,14 +26,16 @@ export class BaseSnapshot implements Snapshot {
   now: number;
   serverVersion?: string;
   private readonly table = new ObjectTable();
-  private readonly memo: Memo;
+  private readonly memo = new Memo();
+  /** Takes the memo's place when reads are not tracked. */
+  private readonly scratch?: ScratchMemo;
   private readonly deadlines = new Set<number>();
 
   constructor(objects: Iterable<KubeObject>, options: SnapshotOptions) {
     this.coverage = options.coverage ?? {};
     this.now = options.now;
     this.serverVersion = options.serverVersion;
-    this.memo = new Memo(options.tracking ?? true);
+    if (options.tracking === false) this.scratch = new ScratchMemo();
     for (const object of objects) this.table.set({ ref: refOf(object), object });
   }
 
@@ -49,6 +52,7 @@ export class BaseSnapshot implements Snapshot {
     if (this.memo.isRecording)
       this.memo.noteRead(bucketRead(index, bucketKey(index, key, namespace)));
     const items = this.table.bucket(index, key, namespace) as readonly ObjectOf<K>[];
+    this.scratch?.noteWork(items.length);
     return { items, unseen: unseenReason(this.coverage, index.kind, namespace) };
   }
 
@@ -64,7 +68,9 @@ export class BaseSnapshot implements Snapshot {
   }
 
   derive<T>(key: string, compute: (snapshot: Snapshot) => T): T {
-    return this.memo.derive(key, compute, this);
+    return this.scratch
+      ? this.scratch.derive(key, compute, this)
+      : this.memo.derive(key, compute, this);
   }
 
   overlay(updates: readonly Update[]): Snapshot {
@@ -75,7 +81,7 @@ export class BaseSnapshot implements Snapshot {
   update(updates: readonly Update[]): boolean {
     if (updates.length > BULK_UPDATES) {
       this.table.dropIndexes();
-      this.memo.clear();
+      this.forgetAll();
       for (const update of updates) this.table.set(update);
       return true;
     }
@@ -83,7 +89,7 @@ export class BaseSnapshot implements Snapshot {
     for (const update of updates) {
       const reads = this.table.readsChangedBy(update);
       if (reads.length === 0) continue;
-      this.memo.invalidate(reads);
+      this.forget(reads);
       this.table.set(update);
       changed = true;
     }
@@ -94,7 +100,7 @@ export class BaseSnapshot implements Snapshot {
     if (dequal(coverage, this.coverage) && serverVersion === this.serverVersion) return false;
     this.coverage = coverage;
     this.serverVersion = serverVersion;
-    this.memo.clear();
+    this.forgetAll();
     return true;
   }
 
@@ -104,7 +110,17 @@ export class BaseSnapshot implements Snapshot {
     const passed = [...this.deadlines].filter((time) => time <= now);
     if (passed.length === 0) return false;
     for (const time of passed) this.deadlines.delete(time);
-    this.memo.invalidate(passed.map((time) => `clock#${time}`));
+    this.forget(passed.map((time) => `clock#${time}`));
     return true;
+  }
+
+  private forget(reads: readonly string[]): void {
+    this.memo.invalidate(reads);
+    this.scratch?.clear();
+  }
+
+  private forgetAll(): void {
+    this.memo.clear();
+    this.scratch?.clear();
   }
 }

@@ -13,9 +13,6 @@ export class Memo {
   /** Counts computed entries, so that an overlay can tell which ones it has checked. */
   serial = 0;
 
-  /** Without tracking, values are cached but cannot be invalidated one by one. */
-  constructor(readonly tracking: boolean) {}
-
   get isRecording(): boolean {
     return this.currentReads !== undefined;
   }
@@ -34,11 +31,11 @@ export class Memo {
     if (cached) return cached.value as T;
 
     const outerReads = this.currentReads;
-    const reads = (this.currentReads = this.tracking ? new Set<string>() : undefined);
+    const reads = (this.currentReads = new Set<string>());
     try {
       const value = compute(source);
-      this.entries.set(key, { value, reads: reads ? [...reads] : NO_READS, serial: ++this.serial });
-      for (const read of reads ?? NO_READS) {
+      this.entries.set(key, { value, reads: [...reads], serial: ++this.serial });
+      for (const read of reads) {
         const readers = this.readers.get(read);
         if (typeof readers === "object") readers.add(key);
         else this.readers.set(read, readers === undefined ? key : new Set([readers, key]));
@@ -61,7 +58,6 @@ export class Memo {
   }
 
   invalidate(reads: Iterable<string>): void {
-    if (!this.tracking) return this.clear();
     for (const key of this.affectedBy(reads)) {
       for (const read of this.entries.get(key)?.reads ?? NO_READS) {
         const readers = this.readers.get(read);

@@ -1,5 +1,5 @@
 import { dequal } from "dequal";
-import { append } from "@/lib/shared/collections";
+import { append, flatMap } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import type { Kind } from "./kinds";
 import type { KubeObject } from "./objects";
@@ -111,11 +111,14 @@ export class ObjectTable {
     this.indexes.clear();
   }
 
+  private sortedByName(kind: Kind): KubeObject[] {
+    const valuesByKey = <T>(map: Map<string, T> | undefined): T[] =>
+      [...(map?.keys() ?? [])].sort().map((key) => map?.get(key) as T);
+    return flatMap(valuesByKey(this.objects.get(kind)), valuesByKey);
+  }
+
   private build(index: Index): TwoLevel<KubeObject[]> {
-    const namespaces = [...(this.objects.get(index.kind)?.values() ?? [])];
-    const sorted =
-      this.sorted.get(index.kind) ??
-      namespaces.flatMap((named) => [...named.values()]).sort(byName);
+    const sorted = this.sorted.get(index.kind) ?? this.sortedByName(index.kind);
     this.sorted.set(index.kind, sorted);
 
     const buckets: TwoLevel<KubeObject[]> = new Map();

@@ -67,7 +67,7 @@ export class Overlay implements Snapshot {
 
   /** Whether the base holds this value and no update touches what it read. */
   private inherits(key: string): boolean {
-    const inherited = this.memo.tracking ? this.memo.peek(key) : undefined;
+    const inherited = this.memo.peek(key);
     if (!inherited) return false;
     if (inherited.serial > this.checkedSerial) {
       const reads = [...this.updates.values()].flatMap((update) =>

@@ -1,4 +1,4 @@
-import { entryOf, rememberLast } from "@/lib/shared/collections";
+import { entryOf } from "@/lib/shared/collections";
 import type { Labels } from "./objects";
 import type { LabelSelector } from "./shapes/common";
 
@@ -43,8 +43,8 @@ export function describeLabels(labels: Labels | undefined): string {
   return labelPairs(labels).join(", ");
 }
 
-export const labelPairs = rememberLast((labels: Labels | undefined): readonly string[] =>
-  Object.keys(labels ?? {})
+export function labelPairs(labels: Labels | undefined): string[] {
+  return Object.keys(labels ?? {})
     .map((key) => `${key}=${labels?.[key]}`)
-    .sort(),
-);
+    .sort();
+}

@@ -84,7 +84,10 @@ const servicesBySelector = defineIndex({
   id: "service-selector",
   kind: "Service",
   namespaced: true,
-  keys: (service) => labelPairs(service.spec?.selector).slice(0, 1),
+  keys: ({ spec: { selector = {} } = {} }) =>
+    Object.keys(selector)
+      .slice(0, 1)
+      .map((key) => `${key}=${selector[key]}`),
 });
 
 export function servicesSelecting(

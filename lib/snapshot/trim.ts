@@ -1,6 +1,7 @@
 import { isRecord } from "@/lib/shared/collections";
 import type { ArgoCd, KubeObject, Middleware, ObjectOf, RawObject } from "./objects";
 import { valueAt } from "./refs";
+import { SERVICE_NAME_LABEL } from "./services";
 import { middleware } from "./shapes/networking";
 import { trimPodSpec } from "./trim-containers";
 
@@ -21,7 +22,9 @@ export const YUNIKORN_CONFIG_MAPS = ["yunikorn-defaults", "yunikorn-configs"];
 export function trim(object: KubeObject, raw: RawObject): void {
   const lastApplied = object.metadata.annotations?.[LAST_APPLIED];
   // An emptied map stays, because a patch must know whether the parent of a key exists.
-  if (lastApplied !== undefined) delete object.metadata.annotations?.[LAST_APPLIED];
+  if (lastApplied !== undefined)
+    object.metadata.annotations =
+      pick(object.metadata.annotations, (key) => key !== LAST_APPLIED) ?? {};
   noteAppliers(object, raw);
 
   switch (object.kind) {
@@ -42,13 +45,16 @@ export function trim(object: KubeObject, raw: RawObject): void {
         trimPodSpec(group?.template?.spec);
       return;
     }
-    case "EndpointSlice":
+    case "EndpointSlice": {
+      const { name, namespace, labels } = object.metadata;
+      const service = labels?.[SERVICE_NAME_LABEL];
       object.metadata = {
-        name: object.metadata.name,
-        namespace: object.metadata.namespace,
-        labels: pick(object.metadata.labels, (key) => key === "kubernetes.io/service-name"),
+        name,
+        namespace,
+        labels: service === undefined ? undefined : { [SERVICE_NAME_LABEL]: service },
       };
       return;
+    }
     case "Secret":
     case "Node":
     case "Job":
@@ -67,8 +73,9 @@ function pick(
   map: Record<string, string> | undefined,
   keep: (key: string) => boolean,
 ): Record<string, string> | undefined {
-  const kept = Object.entries(map ?? {}).filter(([key]) => keep(key));
-  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+  let kept: Record<string, string> | undefined;
+  for (const key in map) if (keep(key)) (kept ??= {})[key] = map[key] ?? "";
+  return kept;
 }
 
 function noteAppliers(object: KubeObject, raw: RawObject): void {

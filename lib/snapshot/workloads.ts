@@ -64,7 +64,8 @@ function select<T extends Pod | Workload>(
 ): Listing<T> {
   let rarest: string | undefined;
   let fewest = Infinity;
-  for (const pair of labelPairs(selector)) {
+  for (const key of Object.keys(selector)) {
+    const pair = `${key}=${selector[key]}`;
     const found = size(pair);
     if (found < fewest) [rarest, fewest] = [pair, found];
     if (fewest <= 1) break;

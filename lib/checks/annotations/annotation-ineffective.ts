@@ -4,6 +4,7 @@ import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { ingressUrls, nginxKey, nginxViewOf, setAnnotation } from "../ingress-facts";
+import { hasSuspectAnnotations } from "./suspect";
 
 export const annotationIneffective = defineCheck({
   id: "annotation-ineffective",
@@ -14,6 +15,7 @@ export const annotationIneffective = defineCheck({
     '`canary-*` settings without `canary: "true"`, or `ssl-passthrough` on a controller without `--enable-ssl-passthrough`. An explicit `canary: "false"` is taken as meant, and passthrough beside an HTTPS backend protocol is advice.',
   remedy: "Add the missing annotation or flag.",
   subjects: ["Ingress"],
+  when: hasSuspectAnnotations,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     if (!view) return;

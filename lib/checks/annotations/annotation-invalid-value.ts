@@ -7,6 +7,7 @@ import { defineCheck, fault } from "../define";
 import { ingressUrls, nginxKey, nginxViewOf, setAnnotation } from "../ingress-facts";
 import { effectOfEnabling } from "./enabling";
 import { causesBehind } from "./rename";
+import { hasSuspectAnnotations } from "./suspect";
 
 const SECONDS: Record<string, number> = { s: 1, m: 60, h: 3_600 };
 
@@ -51,6 +52,7 @@ export const annotationInvalidValue = defineCheck({
   remedy: "Write a value that the controller accepts.",
   subjects: ["Ingress"],
   judgesPlanned: true,
+  when: hasSuspectAnnotations,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     if (!view) return;

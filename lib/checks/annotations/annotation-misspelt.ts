@@ -1,10 +1,12 @@
 import { distance } from "fastest-levenshtein";
 import { closest, listOf } from "@/lib/shared/text";
 import { ANNOTATIONS, REMOVED_ANNOTATIONS } from "@/lib/routing/nginx/annotation-table";
+import { annotationParts } from "@/lib/routing/nginx/load";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { ingressUrls, nginxKey, nginxViewOf } from "../ingress-facts";
-import { causesBehind, nginxNameFor, renameFix, partsOf } from "./rename";
+import { causesBehind, nginxNameFor, renameFix } from "./rename";
+import { hasSuspectAnnotations } from "./suspect";
 
 const NAMES = [...ANNOTATIONS.keys()];
 const MOST_SUGGESTIONS = 3;
@@ -39,12 +41,13 @@ export const annotationMisspelt = defineCheck({
   remedy: "Correct the name, or move a ConfigMap setting to the controller's ConfigMap.",
   subjects: ["Ingress"],
   judgesPlanned: true,
+  when: hasSuspectAnnotations,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     if (!view) return;
     const { prefix } = view.controller.settings;
     for (const key of Object.keys(ingress.metadata.annotations ?? {})) {
-      const [written = "", name = ""] = partsOf(key);
+      const [written, name] = annotationParts(key);
       const known = ANNOTATIONS.has(name);
       const wrongPrefix =
         known &&

@@ -1,9 +1,11 @@
 import { ANNOTATIONS } from "@/lib/routing/nginx/annotation-table";
+import { annotationParts } from "@/lib/routing/nginx/load";
 import { NGINX_PREFIX } from "@/lib/routing/nginx/settings";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { claimsFor, ingressUrls, nginxKey, nginxViewOf } from "../ingress-facts";
-import { causesBehind, renameFix, partsOf } from "./rename";
+import { causesBehind, renameFix } from "./rename";
+import { hasSuspectAnnotations } from "./suspect";
 
 export const annotationOldPrefix = defineCheck({
   id: "annotation-old-prefix",
@@ -15,12 +17,13 @@ export const annotationOldPrefix = defineCheck({
   remedy: "Use the controller's prefix.",
   subjects: ["Ingress"],
   judgesPlanned: true,
+  when: hasSuspectAnnotations,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     if (!view || claimsFor(snapshot, ingress).controllers.length > 1) return;
     const { prefix } = view.controller.settings;
     for (const key of Object.keys(ingress.metadata.annotations ?? {})) {
-      const [written = "", name = ""] = partsOf(key);
+      const [written, name] = annotationParts(key);
       if (
         written === prefix ||
         !["ingress.kubernetes.io", NGINX_PREFIX].includes(written) ||

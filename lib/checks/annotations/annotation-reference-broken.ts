@@ -1,6 +1,7 @@
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { ingressUrls, nginxViewOf } from "../ingress-facts";
+import { hasSuspectAnnotations } from "./suspect";
 
 export const annotationReferenceBroken = defineCheck({
   id: "annotation-reference-broken",
@@ -11,6 +12,7 @@ export const annotationReferenceBroken = defineCheck({
     "`auth-secret`, `proxy-ssl-secret`, `custom-headers` or `auth-tls-secret` names something that is missing or in a forbidden namespace. ingress-nginx then denies the Ingress with 503, or for the last one the whole host with 403.",
   remedy: "Create the object in the Ingress's namespace.",
   subjects: ["Ingress"],
+  when: hasSuspectAnnotations,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     const { denied, forbidden, dropped } = view?.loaded ?? {};

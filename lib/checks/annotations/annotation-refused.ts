@@ -3,6 +3,7 @@ import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { ingressUrls, nginxKey, nginxViewOf } from "../ingress-facts";
+import { hasSuspectAnnotations } from "./suspect";
 
 export const annotationRefused = defineCheck({
   id: "annotation-refused",
@@ -15,6 +16,7 @@ export const annotationRefused = defineCheck({
     "Replace the snippet with ordinary annotations, or change both settings in the controller's ConfigMap.",
   subjects: ["Ingress"],
   judgesPlanned: true,
+  when: hasSuspectAnnotations,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     if (!view) return;

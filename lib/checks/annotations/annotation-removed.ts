@@ -6,6 +6,7 @@ import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { ingressUrls, nginxKey, nginxViewOf, setAnnotation } from "../ingress-facts";
 import { causesBehind, renameFix } from "./rename";
+import { hasSuspectAnnotations } from "./suspect";
 
 export const annotationRemoved = defineCheck({
   id: "annotation-removed",
@@ -17,9 +18,10 @@ export const annotationRemoved = defineCheck({
   remedy: "Use its replacement, or remove it.",
   subjects: ["Ingress"],
   judgesPlanned: true,
+  when: hasSuspectAnnotations,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
-    if (!view?.loaded.written.some(([name]) => REMOVED_ANNOTATIONS.has(name))) return;
+    if (!view) return;
     const written = new Map(view.loaded.written);
     for (const [name, value] of written) {
       const removal = REMOVED_ANNOTATIONS.get(name);

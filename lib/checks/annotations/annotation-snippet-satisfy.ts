@@ -1,6 +1,7 @@
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { nginxKey, nginxViewOf } from "../ingress-facts";
+import { hasSuspectAnnotations } from "./suspect";
 
 export const annotationSnippetSatisfy = defineCheck({
   id: "annotation-snippet-satisfy",
@@ -10,6 +11,7 @@ export const annotationSnippetSatisfy = defineCheck({
   description: "An active `configuration-snippet` holds a `satisfy` directive.",
   remedy: "Use the `satisfy` annotation, which needs no snippets.",
   subjects: ["Ingress"],
+  when: hasSuspectAnnotations,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     const mode = /(?:^|[;\n])\s*satisfy\s+(any|all)\s*;/.exec(

@@ -1,4 +1,3 @@
-import { perString } from "@/lib/shared/collections";
 import { editIngress } from "@/lib/owners/edits";
 import type { Ingress } from "@/lib/snapshot/objects";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
@@ -6,9 +5,6 @@ import { CAUSE } from "../causes";
 import type { FixDraft } from "../define";
 import { setAnnotation } from "../ingress-facts";
 import { effectOfEnabling } from "./enabling";
-
-/** An annotation's prefix and name. Most Ingresses carry the same few keys. */
-export const partsOf = perString((key): readonly string[] => key.split("/"));
 
 /** The annotation for a setting that nginx itself, and F5's controller, call something else. */
 export function nginxNameFor(name: string): string {

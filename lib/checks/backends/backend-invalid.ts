@@ -1,9 +1,13 @@
 import { editIngress } from "@/lib/owners/edits";
-import { allRulesOf, ruleLabel } from "@/lib/routing/rules";
+import { allRulesOf, ruleLabel, type WrittenBackend } from "@/lib/routing/rules";
 import { convertBackend } from "@/lib/snapshot/legacy-ingress";
 import { nameOf, valueAt } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { claimsFor, urlsOf } from "../ingress-facts";
+
+function namesOnePort({ service }: WrittenBackend): boolean {
+  return (service?.port?.name === undefined) !== (service?.port?.number === undefined);
+}
 
 export const backendInvalid = defineCheck({
   id: "backend-invalid",
@@ -14,14 +18,16 @@ export const backendInvalid = defineCheck({
     "A backend is written in the v1beta1 form under `v1`, lacks a Service or a port, or is a `resource`, which ingress-nginx and Traefik skip. Other controllers may serve resources.",
   remedy: "Write `service.name` and one of `service.port.number` and `service.port.name`.",
   subjects: ["Ingress"],
+  when: ({ object }) =>
+    object.spec?.defaultBackend !== undefined ||
+    (object.spec?.rules ?? []).some(({ http }) =>
+      http?.paths?.some(({ backend }) => !namesOnePort(backend)),
+    ),
   *run({ snapshot, object: ingress }) {
     for (const rule of allRulesOf(ingress)) {
       const at = rule.isDefault ? rule.field : [...rule.field, "backend"];
-      const written = valueAt(ingress, at) as NonNullable<
-        NonNullable<typeof ingress.spec>["defaultBackend"]
-      >;
-      const port = written.service?.port;
-      if ((port?.name === undefined) !== (port?.number === undefined)) continue;
+      const written = valueAt(ingress, at) as WrittenBackend;
+      if (namesOnePort(written)) continue;
       const base = { key: at.join("."), at, urls: urlsOf(snapshot, [rule]) };
 
       if (written.resource) {

@@ -8,6 +8,7 @@ import { present } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { backendRulesOf, claimsFor, exposureOf, urlsOf } from "../ingress-facts";
+import { hasUnresolvedBackend } from "../preconditions";
 import { backendField } from "./backend-service-missing";
 import { looksLikeWeb } from "./pod-ports";
 
@@ -20,6 +21,7 @@ export const backendPortMissing = defineCheck({
     "A rule names a port that its Service does not list. ingress-nginx also accepts a port that equals a `targetPort`, and needs no port on an ExternalName Service.",
   remedy: "Use one of the Service's ports.",
   subjects: ["Ingress"],
+  when: hasUnresolvedBackend,
   *run({ snapshot, object: ingress }) {
     const { controllers } = claimsFor(snapshot, ingress);
     const acceptsTargetPort = controllers.every(({ product }) => product === "ingress-nginx");

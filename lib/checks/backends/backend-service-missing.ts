@@ -10,6 +10,7 @@ import { defineIndex, type Snapshot } from "@/lib/snapshot/snapshot";
 import { defineCheck, fault, notChecked } from "../define";
 import { backendRulesOf, exposureOf, urlsOf, type BackendRule } from "../ingress-facts";
 import { candidatesNear } from "../near-names";
+import { hasUnresolvedBackend } from "../preconditions";
 
 const MOST_SUGGESTIONS = 3;
 
@@ -51,6 +52,7 @@ export const backendServiceMissing = defineCheck({
     "A rule names a Service that is not in the Ingress's namespace. The finding points out a near-miss name or a namesake in another namespace. AWS `use-annotation` actions and ingress-nginx redirects need no Service.",
   remedy: "Correct the name, or create the Service in the Ingress's namespace.",
   subjects: ["Ingress"],
+  when: hasUnresolvedBackend,
   *run({ snapshot, object: ingress }) {
     // The operator that makes a predicted Ingress makes its Service too.
     if (ingress.notes?.predicted) return;

@@ -7,6 +7,7 @@ import type { Ingress, RayCluster } from "@/lib/snapshot/objects";
 import { nameOf, namespaceOf, type FieldPath } from "@/lib/snapshot/refs";
 import { servicesSelecting } from "@/lib/snapshot/services";
 import { joinListings, type Listing, type Snapshot } from "@/lib/snapshot/snapshot";
+import { type Precondition } from "../define";
 
 export const ENABLE_INGRESS: FieldPath = ["spec", "headGroupSpec", "enableIngress"];
 
@@ -19,6 +20,9 @@ export function dashboardRulesOf(snapshot: Snapshot, ingress: Ingress): Rule[] {
     ({ backend }) => isGeneratedByRay(ingress) || isRayDashboard(snapshot, backend),
   );
 }
+
+export const reachesDashboard: Precondition<"Ingress"> = ({ snapshot, object }) =>
+  dashboardRulesOf(snapshot, object).length > 0;
 
 /** Through the head Service, or another that selects the head, such as a RayService's stable one. */
 export function ingressesReaching(snapshot: Snapshot, cluster: RayCluster): Listing<Ingress> {

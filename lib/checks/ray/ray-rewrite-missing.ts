@@ -9,7 +9,7 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { claimsFor, nginxKey, nginxViewOf, urlsOf } from "../ingress-facts";
 import { keepSubpathEdits } from "../routes/capture-edits";
-import { dashboardRulesOf } from "./ray-facts";
+import { dashboardRulesOf, reachesDashboard } from "./ray-facts";
 
 /** Paths that the dashboard serves itself, so a rule for one needs no rewrite. */
 const OWN_PATHS =
@@ -26,6 +26,7 @@ export const rayRewriteMissing = defineCheck({
     "Add `rewrite-target` to the RayCluster, and to the live Ingress before KubeRay 1.7. For Traefik, use a stripPrefix Middleware.",
   subjects: ["Ingress"],
   judgesPlanned: true,
+  when: reachesDashboard,
   *run({ snapshot, object: ingress }) {
     const rules = dashboardRulesOf(snapshot, ingress).filter(
       (rule) => !OWN_PATHS.test(barePathOf(rule)),

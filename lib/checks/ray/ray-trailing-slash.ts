@@ -8,8 +8,7 @@ import type { Trace } from "@/lib/routing/types";
 import { nameOf, qualifiedName } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { nginxKey, nginxViewOf, setAnnotation, setRuleField } from "../ingress-facts";
-import { hasRewriteTarget } from "../preconditions";
-import { dashboardRulesOf, isGeneratedByRay } from "./ray-facts";
+import { dashboardRulesOf, isGeneratedByRay, reachesDashboard } from "./ray-facts";
 
 const NEEDS_SLASH = /^((?:\/[\w.~-]+)+)\/\(\.\*\)\$?$/;
 
@@ -22,7 +21,7 @@ export const rayTrailingSlash = defineCheck({
     "`/NAME/(.*)` serves `/NAME/` but not `/NAME`. It is advice on an Ingress that KubeRay generated, whose path cannot be changed before 1.7. It is not reported when another rule redirects or serves `/NAME`.",
   remedy: "Use the path `/NAME(/|$)(.*)` with `rewrite-target: /$2`.",
   subjects: ["Ingress"],
-  when: hasRewriteTarget,
+  when: reachesDashboard,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     if (view?.loaded.values.get("rewrite-target") !== "/$1") return;

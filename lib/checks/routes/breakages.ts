@@ -1,13 +1,10 @@
-import { flatMap } from "@/lib/shared/collections";
 import type { Breakage } from "@/lib/routing/nginx/locations";
 import { serverOf } from "@/lib/routing/nginx/server";
 import { hostsOf } from "@/lib/routing/rules";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { refOf, sameRef } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
-import { type Precondition } from "../define";
 import type { NginxView } from "../ingress-facts";
-import { nginxViewOf } from "../ingress-facts";
 
 export const RELOAD_IMPACT =
   "nginx refuses the whole configuration, so no change to any host of this controller goes live and new controller pods never become ready.";
@@ -18,11 +15,7 @@ export function breakagesOf(
   ingress: Ingress,
 ): Breakage[] {
   if (!view) return [];
-  return flatMap(
-    hostsOf(ingress),
-    (host) => serverOf(snapshot, view.controller, host)?.breakages ?? [],
-  ).filter(({ rule }) => sameRef(rule.source, refOf(ingress)));
+  return hostsOf(ingress)
+    .flatMap((host) => serverOf(snapshot, view.controller, host)?.breakages ?? [])
+    .filter(({ rule }) => sameRef(rule.source, refOf(ingress)));
 }
-
-export const breaksNginx: Precondition<"Ingress"> = ({ snapshot, object }) =>
-  breakagesOf(snapshot, nginxViewOf(snapshot, object), object).length > 0;

@@ -2,7 +2,8 @@ import { ingressesOnHost, ruleLabel } from "@/lib/routing/rules";
 import { nameOf, refOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault, notChecked } from "../define";
 import { urlsOf } from "../ingress-facts";
-import { idleRulesOf, ruleIdentity, hasIdleRules } from "./rule-standing";
+import { mayBeContested } from "../preconditions";
+import { idleRulesOf, ruleIdentity } from "./rule-standing";
 
 const MOST_NEIGHBOURS_NAMED = 5;
 
@@ -16,7 +17,7 @@ export const canaryWithoutPrimary = defineCheck({
   remedy:
     "Give the canary exactly its primary's host, path and path type, and a Service of its own.",
   subjects: ["Ingress"],
-  when: hasIdleRules,
+  when: mayBeContested,
   *run({ snapshot, object: ingress }) {
     for (const { kind, rule, reason, by } of idleRulesOf(snapshot, ingress)) {
       if (kind !== "canary") continue;

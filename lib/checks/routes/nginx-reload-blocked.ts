@@ -2,7 +2,8 @@ import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { nginxKey, nginxViewOf, urlsOf } from "../ingress-facts";
-import { breakagesOf, RELOAD_IMPACT, breaksNginx } from "./breakages";
+import { mayBeContested } from "../preconditions";
+import { breakagesOf, RELOAD_IMPACT } from "./breakages";
 
 export const nginxReloadBlocked = defineCheck({
   id: "nginx-reload-blocked",
@@ -13,7 +14,7 @@ export const nginxReloadBlocked = defineCheck({
     "Two paths become the same location (such as Prefix `/a` and `/a/`), a `rewrite-target` uses a variable that nginx does not define, or `from-to-www-redirect` is set on a wildcard host.",
   remedy: "Remove one of the two paths, the variable or the redirect.",
   subjects: ["Ingress"],
-  when: breaksNginx,
+  when: mayBeContested,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     for (const { cause, rule, other, reason } of breakagesOf(snapshot, view, ingress)) {

@@ -2,7 +2,8 @@ import { nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { nginxViewOf, urlsOf } from "../ingress-facts";
-import { breakagesOf, RELOAD_IMPACT, breaksNginx } from "./breakages";
+import { mayBeContested } from "../preconditions";
+import { breakagesOf, RELOAD_IMPACT } from "./breakages";
 
 export const pathRegexInvalid = defineCheck({
   id: "path-regex-invalid",
@@ -13,7 +14,7 @@ export const pathRegexInvalid = defineCheck({
     "The host is in ingress-nginx's regex mode and a path is not valid PCRE. The controller's own webhook lets it through. Syntax that we cannot run is never called invalid.",
   remedy: "Correct the pattern.",
   subjects: ["Ingress"],
-  when: breaksNginx,
+  when: mayBeContested,
   *run({ snapshot, object: ingress }) {
     for (const { cause, rule, reason } of breakagesOf(
       snapshot,

@@ -1,5 +1,6 @@
 import { editIngress } from "@/lib/owners/edits";
 import { readRule } from "@/lib/routing/models";
+import { isOn } from "@/lib/routing/nginx/load";
 import { looksLikeRegex } from "@/lib/routing/pcre/sample";
 import { rulesOf } from "@/lib/routing/rules";
 import { nameOf } from "@/lib/snapshot/refs";
@@ -28,6 +29,13 @@ export const pathRegexLiteral = defineCheck({
     "A path holds regular expression syntax or a `*`, and the controller compares it as plain text. It is fine when any Ingress puts the host in regex mode, and on controllers that have wildcards of their own.",
   remedy: "Set `use-regex` for ingress-nginx, or write a plain `Prefix` path.",
   subjects: ["Ingress"],
+  // On ingress-nginx, an Ingress that asks for regex mode has it on all its hosts.
+  when: ({ snapshot, object }) =>
+    rulesOf(object).some(({ path }) => looksLikeRegex(path)) &&
+    !(
+      claimsFor(snapshot, object).controllers.length === 1 &&
+      isOn(nginxViewOf(snapshot, object)?.loaded, "use-regex")
+    ),
   *run({ snapshot, object: ingress }) {
     const patterns = rulesOf(ingress).filter(({ path }) => looksLikeRegex(path));
     const controller =

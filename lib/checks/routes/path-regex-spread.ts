@@ -10,6 +10,7 @@ import { hostsOf, rulesOf } from "@/lib/routing/rules";
 import { describe, nameOf, refOf } from "@/lib/snapshot/refs";
 import { defineCheck, fault } from "../define";
 import { nginxViewOf } from "../ingress-facts";
+import { mayBeContested } from "../preconditions";
 
 export const pathRegexSpread = defineCheck({
   id: "path-regex-spread",
@@ -21,6 +22,7 @@ export const pathRegexSpread = defineCheck({
   remedy:
     "Give the rewriting Ingress a host of its own, or anchor these paths and set `use-regex` on them.",
   subjects: ["Ingress"],
+  when: mayBeContested,
   *run({ snapshot, object: ingress }) {
     const view = nginxViewOf(snapshot, ingress);
     if (

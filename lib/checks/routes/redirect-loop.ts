@@ -1,3 +1,4 @@
+import { perString } from "@/lib/shared/collections";
 import { entryServicesOf } from "@/lib/routing/addresses";
 import { defineControllerQuery } from "@/lib/routing/controller-query";
 import { exampleUrl } from "@/lib/routing/examples";
@@ -12,7 +13,9 @@ import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { defineCheck, fault } from "../define";
 import { nginxViewOf } from "../ingress-facts";
 
-const CAN_REDIRECT = /\/(app-root|(permanent|temporal|from-to-www)-redirect|router\.middlewares)$/;
+const canRedirect = perString((key) =>
+  /\/(app-root|(permanent|temporal|from-to-www)-redirect|router\.middlewares)$/.test(key),
+);
 const MOST_HOPS_SHOWN = 4;
 
 /** The Service through which a load balancer that ended TLS hands nginx plain HTTP, unannounced. */
@@ -47,11 +50,13 @@ export const redirectLoop = defineCheck({
   remedy: "Point the redirect at a URL that another rule serves, or set `use-forwarded-headers`.",
   subjects: ["Ingress"],
   *run({ snapshot, object: ingress }) {
-    const annotations = Object.entries(ingress.metadata.annotations ?? {});
+    const { annotations = {} } = ingress.metadata;
+    const keys = Object.keys(annotations);
     if (
-      annotations.some(
-        ([key, value]) =>
-          CAN_REDIRECT.test(key) || (key.endsWith("/rewrite-target") && /^https?:/.test(value)),
+      keys.some(
+        (key) =>
+          canRedirect(key) ||
+          (key.endsWith("/rewrite-target") && /^https?:/.test(annotations[key] ?? "")),
       )
     ) {
       for (const rule of rulesOf(ingress)) {
@@ -72,9 +77,7 @@ export const redirectLoop = defineCheck({
     }
 
     const view =
-      ingress.spec?.tls?.length || annotations.length > 0
-        ? nginxViewOf(snapshot, ingress)
-        : undefined;
+      ingress.spec?.tls?.length || keys.length > 0 ? nginxViewOf(snapshot, ingress) : undefined;
     const service = view && offloadingService(snapshot, view.controller);
     const [rule] = rulesOf(ingress);
     if (!view || !service || !rule) return;

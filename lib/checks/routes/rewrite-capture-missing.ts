@@ -1,3 +1,4 @@
+import { perString } from "@/lib/shared/collections";
 import { editIngress } from "@/lib/owners/edits";
 import { isOn } from "@/lib/routing/nginx/load";
 import { rulesOf } from "@/lib/routing/rules";
@@ -16,6 +17,10 @@ import {
 } from "../ingress-facts";
 import { hasRewriteTarget } from "../preconditions";
 import { capturingEdits, groupsIn, keepSubpathEdits } from "./capture-edits";
+
+const highestCapture = perString((target) =>
+  Math.max(0, ...[...target.matchAll(/\$([1-9])/g)].map(([, digit]) => Number(digit))),
+);
 
 function remedyFor(
   view: NginxView,
@@ -56,10 +61,7 @@ export const rewriteCaptureMissing = defineCheck({
     const view = nginxViewOf(snapshot, ingress);
     const target = view?.loaded.values.get("rewrite-target");
     if (!view || !target || isOn(view.loaded, "canary")) return;
-    const index = Math.max(
-      0,
-      ...[...target.matchAll(/\$([1-9])/g)].map(([, digit]) => Number(digit)),
-    );
+    const index = highestCapture(target);
     const all = rulesOf(ingress);
     const lacking = all.filter(
       (rule) =>

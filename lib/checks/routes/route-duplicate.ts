@@ -4,7 +4,8 @@ import { describeRef, nameOf, sameRef } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { urlsOf } from "../ingress-facts";
-import { idleRulesOf, ruleIdentity, hasIdleRules } from "./rule-standing";
+import { mayBeContested } from "../preconditions";
+import { idleRulesOf, ruleIdentity } from "./rule-standing";
 
 export const routeDuplicate = defineCheck({
   id: "route-duplicate",
@@ -15,7 +16,7 @@ export const routeDuplicate = defineCheck({
     "Two rules under one controller have the same host, path and type, so one gets no traffic or the winner is left to chance. Canary pairs and rules under different controllers are fine. With the same backend it is advice.",
   remedy: "Change or remove one of the two.",
   subjects: ["Ingress"],
-  when: hasIdleRules,
+  when: mayBeContested,
   *run({ snapshot, object: ingress }) {
     for (const { kind, rule, by, reason } of idleRulesOf(snapshot, ingress)) {
       if (kind !== "duplicate" || !by) continue;

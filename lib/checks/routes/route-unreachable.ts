@@ -6,7 +6,8 @@ import { nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { urlsOf } from "../ingress-facts";
-import { idleRulesOf, ruleIdentity, hasIdleRules } from "./rule-standing";
+import { mayBeContested } from "../preconditions";
+import { idleRulesOf, ruleIdentity } from "./rule-standing";
 
 export const routeUnreachable = defineCheck({
   id: "route-unreachable",
@@ -17,7 +18,7 @@ export const routeUnreachable = defineCheck({
     "The controller drops a rule (an error), or another rule always wins (a warning), such as an `Exact` `/` in ingress-nginx's regex mode or an `Exact` path under a `Prefix` on Traefik. A `defaultBackend` that the controller ignores, and a winner with the same backend, are advice.",
   remedy: "Follow the reason in the finding.",
   subjects: ["Ingress"],
-  when: hasIdleRules,
+  when: mayBeContested,
   *run({ snapshot, object: ingress }) {
     // Traefik drops a rule whose backend is broken, which the backend checks report.
     const idle = idleRulesOf(snapshot, ingress).filter(

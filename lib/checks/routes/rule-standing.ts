@@ -1,11 +1,9 @@
-import { flatMap } from "@/lib/shared/collections";
 import { readRule } from "@/lib/routing/models";
 import { allRulesOf } from "@/lib/routing/rules";
 import type { Controller, Rule, RuleReading } from "@/lib/routing/types";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { nameOf, refOf } from "@/lib/snapshot/refs";
 import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
-import { type Precondition } from "../define";
 import { claimsFor } from "../ingress-facts";
 
 export interface IdleRule extends RuleReading {
@@ -23,7 +21,7 @@ export const idleRulesOf = defineQuery(
     const ingress = objectAt(snapshot, refOf(given)) as Ingress;
     const [controller] = claimsFor(snapshot, ingress).controllers;
     if (!controller) return [];
-    return flatMap(allRulesOf(ingress), (rule): IdleRule[] => {
+    return allRulesOf(ingress).flatMap((rule): IdleRule[] => {
       const reading = readRule(snapshot, controller, ingress, rule);
       if (reading.state === "active" || reading.state === "canary") return [];
       const { by } = reading;
@@ -48,6 +46,3 @@ export const idleRulesOf = defineQuery(
 export function ruleIdentity({ host, path, pathType, isDefault }: Rule): string {
   return isDefault ? "default" : `${host} ${path} ${pathType}`;
 }
-
-export const hasIdleRules: Precondition<"Ingress"> = ({ snapshot, object }) =>
-  idleRulesOf(snapshot, object).length > 0;

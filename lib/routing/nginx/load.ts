@@ -35,17 +35,24 @@ export interface Loaded {
 
 const INSPECTED =
   /_by_lua|\/var\/run\/secrets|\/etc\/(passwd|shadow|group|nginx|ingress-controller)/;
+const REFERRING = /^(auth-|proxy-ssl-secret$|custom-headers$)/;
 const NO_VALUES: ReadonlyMap<string, string> = new Map();
 
 function prefixedAnnotations({ prefix }: NginxSettings, ingress: Ingress): [string, string][] {
   const { annotations = {} } = ingress.metadata;
-  return Object.keys(annotations)
-    .filter((key) => key.startsWith(prefix) && key[prefix.length] === "/")
-    .map((key) => [nameIn(key.slice(prefix.length + 1)), annotations[key] ?? ""]);
+  const written: [string, string][] = [];
+  for (const key in annotations) {
+    const [own, name] = annotationParts(key);
+    if (own === prefix) written.push([name, annotations[key] ?? ""]);
+  }
+  return written;
 }
 
-/** One string for each name, however many Ingresses use it. */
-const nameIn = perString((name) => name);
+/** An annotation's prefix and name. Most Ingresses carry the same few keys. */
+export const annotationParts = perString((key): readonly [string, string] => {
+  const slash = key.indexOf("/");
+  return slash < 0 ? [key, ""] : [key.slice(0, slash), key.slice(slash + 1)];
+});
 
 const blockedWords = perString((list) =>
   list
@@ -101,7 +108,7 @@ export function readIngress(snapshot: Snapshot, settings: NginxSettings, ingress
     else if (name.endsWith("-source-range")) loaded.denied ??= rejection;
   }
   loaded.values = values;
-  checkReferences(snapshot, settings, loaded);
+  if (written.some(([name]) => REFERRING.test(name))) checkReferences(snapshot, settings, loaded);
   return loaded;
 }
 

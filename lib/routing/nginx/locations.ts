@@ -90,9 +90,13 @@ function hasExactTwin(sorted: readonly Location[], position: number): boolean {
   return false;
 }
 
+export function stemOf(path: string): string {
+  return path.endsWith("/") ? path.slice(0, -1) : path;
+}
+
 /** Only a path that is declared twice, or with and without its final slash, can give two equal locations. */
 function mayCollide(declared: readonly Location[]): boolean {
-  const stems = declared.map(({ path }) => (path.endsWith("/") ? path.slice(0, -1) : path));
+  const stems = declared.map(({ path }) => stemOf(path));
   return new Set(stems).size < stems.length;
 }
 
@@ -121,7 +125,7 @@ export function variablesIn(target: string): string[] {
   return [...target.matchAll(/\$(?![1-9])\{?(\w*)/g)].map(([, name = ""]) => name);
 }
 
-function regexBreakage(location: Location): Breakage[] {
+export function regexBreakage(location: Location): Breakage[] {
   const { rule, path, target = "", owner } = location;
   if (!rule) return [];
   const pattern = /[()[*+?{\\]/.test(path) ? compilePattern(`^${path}`) : undefined;

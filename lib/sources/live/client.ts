@@ -1,6 +1,7 @@
 import http, { type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import https from "node:https";
 import { pipeline, type Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
 import { UserError } from "@/lib/shared/errors";
@@ -175,11 +176,12 @@ export class ApiClient {
   }
 
   private async read(response: IncomingMessage): Promise<ApiReply> {
-    const chunks = await decoded(response)
-      .toArray()
-      .catch((error: unknown) => {
-        throw new NetworkError(this.context, error, true);
-      });
+    // A list arrives in thousands of small pieces, and `toArray` would copy and await each.
+    const chunks: Buffer[] = [];
+    const body = decoded(response).on("data", (chunk: Buffer) => chunks.push(chunk));
+    await finished(body).catch((error: unknown) => {
+      throw new NetworkError(this.context, error, true);
+    });
     return {
       status: response.statusCode ?? 0,
       body: parseJson(Buffer.concat(chunks).toString()),

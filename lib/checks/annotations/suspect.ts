@@ -1,0 +1,27 @@
+import { perString } from "@/lib/shared/collections";
+import { ANNOTATIONS, REMOVED_ANNOTATIONS } from "@/lib/routing/nginx/annotation-table";
+import { annotationParts } from "@/lib/routing/nginx/load";
+import type { Precondition } from "../define";
+import { nginxViewOf } from "../ingress-facts";
+
+/** Names that can be at fault even with a valid value. */
+const needsContext = perString(
+  (name) =>
+    /^canary-|-snippet$|^(ssl-passthrough|x-forwarded-prefix)$/.test(name) ||
+    REMOVED_ANNOTATIONS.has(name),
+);
+
+/** False when all that could be meant for ingress-nginx is known to it, valid and self-contained. */
+export const hasSuspectAnnotations: Precondition<"Ingress"> = ({ snapshot, object }) => {
+  const view = nginxViewOf(snapshot, object);
+  if (!view) return false;
+  const { written, dropped, denied, forbidden } = view.loaded;
+  const namesakes = Object.keys(object.metadata.annotations ?? {}).filter((key) =>
+    ANNOTATIONS.has(annotationParts(key)[1]),
+  );
+  return (
+    (dropped ?? denied ?? forbidden) !== undefined ||
+    namesakes.length !== written.length ||
+    written.some(([name, value]) => needsContext(name) || !ANNOTATIONS.get(name)?.accepts(value))
+  );
+};
