@@ -162,6 +162,40 @@ describe.skipIf(!hasCluster())("when the API server fails", () => {
     await expect.poll(() => stateOf(source, "Service", "unheard")).toBe("present");
   });
 
+  /** With terms that outlast the test, so that only a doubt can end a silence. */
+  const sourceDeafTo = async (resource: string) => {
+    await expect.poll(() => proxy.open.size).toBe(0);
+    const deaf = proxy.inject(watchOf(resource), ({ forward }) =>
+      forward((reply) => reply.resume()),
+    );
+    const source = await loadedSource(viaProxy, {
+      timing: { shortWatchSeconds: 600, graceMs: 30_000 },
+    });
+    await expect.poll(() => deaf.hits).toBe(1);
+    return source;
+  };
+  const pairIn = (source: LiveSource, name: string) => () =>
+    `${stateOf(source, "Ingress", name)} ${stateOf(source, "Service", name)}`;
+
+  test("the watch of Services is silent: a new Ingress is not shown without its Service", async () => {
+    const source = await sourceDeafTo("services");
+    const states = observe(source, pairIn(source, "arriving"));
+    await loadManifests(cluster, [serviceNamed("arriving")]);
+    await loadManifests(cluster, [ingressTo("arriving")]);
+    await expect.poll(pairIn(source, "arriving")).toBe("present present");
+    expect([...states]).toEqual(["absent absent", "present present"]);
+  });
+
+  test("the watch of Ingresses is silent: a deleted Ingress does not outlive its Service", async () => {
+    await loadManifests(cluster, [serviceNamed("leaving"), ingressTo("leaving")]);
+    const source = await sourceDeafTo("ingresses");
+    const states = observe(source, pairIn(source, "leaving"));
+    await cluster.remove("Ingress", "shop", "leaving");
+    await cluster.remove("Service", "shop", "leaving");
+    await expect.poll(pairIn(source, "leaving")).toBe("absent absent");
+    expect([...states]).toEqual(["present present", "absent absent"]);
+  });
+
   test("a watch is cut inside an event: the event is read again, whole", async () => {
     const source = await watchingSource();
     let wasCut = false;

@@ -1,12 +1,13 @@
+import { dequal } from "dequal";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { UserError } from "@/lib/shared/errors";
 import { ingest } from "@/lib/snapshot/ingest";
 import type { Kind } from "@/lib/snapshot/kinds";
 import type { KubeObject } from "@/lib/snapshot/objects";
-import { qualifiedName } from "@/lib/snapshot/refs";
+import { qualifiedName, type ObjectRef } from "@/lib/snapshot/refs";
 import { asUserError, hasStatus } from "./api-errors";
 import type { ApiClient } from "./client";
-import { list, watch, type Collection, type Item, type WatchEvent } from "./list-watch";
+import { list, watch, type Collection, type Item, type WatchEvent, lookUp } from "./list-watch";
 import { backoffMs, jittered, type Timing } from "./timing";
 
 /** `behind` still holds its objects and expects to catch up. `forbidden` and `failed` hold none. */
@@ -42,6 +43,9 @@ const WATCH_ATTEMPTS = 2;
 /** An expired watch opens like any other, and reports the error a moment later. */
 const WATCH_SETTLE_MS = 200;
 
+/** How long an event may trail a list that already shows its change. */
+const EVENT_DELAY_MS = 500;
+
 const noContents = (): Contents => ({
   objects: new Map(),
   unreadable: new Map(),
@@ -55,6 +59,8 @@ export class Feed {
   contents = noContents();
   private resourceVersion = "";
   private readonly stopping = new AbortController();
+  /** Ends the present watch. */
+  private listening = new AbortController();
 
   constructor(
     readonly collection: Collection,
@@ -67,7 +73,25 @@ export class Feed {
 
   stop(): void {
     this.stopping.abort();
+    this.listening.abort();
     this.replace(noContents());
+  }
+
+  /** Compares one object with the server's, and lists again if the watch has missed its change. */
+  async confirm({ namespace, name }: ObjectRef): Promise<void> {
+    const { client, timing } = this.host;
+    const [key, heardUpTo] = [qualifiedName({ namespace, name }), this.resourceVersion];
+    const options = { signal: this.stopping.signal, timeoutMs: timing.graceMs / 2 };
+    const item = await lookUp(client, { ...this.collection, namespace }, name, options);
+    const stored = noContents();
+    if (item) this.put(stored, item);
+    const isHeld = (): boolean => dequal(stored.objects.get(key), this.contents.objects.get(key));
+    if (isHeld()) return;
+
+    await this.pause(EVENT_DELAY_MS);
+    if (isHeld() || this.resourceVersion !== heardUpTo) return;
+    this.enter("behind");
+    this.listening.abort();
   }
 
   private async run(): Promise<void> {
@@ -141,6 +165,7 @@ export class Feed {
       } catch (error) {
         this.stopping.signal.throwIfAborted();
         this.enter("behind", error);
+        if (this.listening.signal.aborted) return true;
         if (hasStatus(error, 410)) {
           if (!hasWorked()) await this.pause(backoffMs(3));
           return true;
@@ -158,10 +183,12 @@ export class Feed {
     const { client, timing } = this.host;
     const isRouteKind = ROUTE_KINDS.includes(this.collection.kind);
     const began = Date.now();
+    this.stopping.signal.throwIfAborted();
+    this.listening = new AbortController();
     let timer = setTimeout(() => this.enter("behind"), timing.graceMs);
     try {
       await watch(client, this.collection, {
-        signal: this.stopping.signal,
+        signal: this.listening.signal,
         resourceVersion: this.resourceVersion,
         seconds: Math.ceil(
           jittered(isRouteKind ? timing.shortWatchSeconds : timing.longWatchSeconds),

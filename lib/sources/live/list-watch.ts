@@ -36,7 +36,7 @@ function requestFor(
 ): ApiRequest {
   return {
     path: resourcePath(kind, apiVersion, namespace),
-    query: { ...query, fieldSelector: kind === "Event" ? "type=Warning" : undefined },
+    query: { fieldSelector: kind === "Event" ? "type=Warning" : undefined, ...query },
     accept: kind === "Secret" ? `application/json;as=${shape};g=meta.k8s.io;v=v1` : undefined,
   };
 }
@@ -65,6 +65,18 @@ export async function list(
     token = page.metadata.continue;
     if (!token) return page.metadata.resourceVersion;
   }
+}
+
+/** Asks as a list, which needs no further right and keeps a Secret's data out of the reply. */
+export async function lookUp(
+  client: ApiClient,
+  collection: Collection,
+  name: string,
+  options: Pick<ApiRequest, "signal" | "timeoutMs">,
+): Promise<Item | undefined> {
+  const query = { fieldSelector: `metadata.name=${name}` };
+  const request = requestFor(collection, "PartialObjectMetadataList", query);
+  return (await client.json<Page>({ ...request, ...options })).items?.[0];
 }
 
 export interface WatchOptions {

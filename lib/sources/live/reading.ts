@@ -4,6 +4,7 @@ import { UserError } from "@/lib/shared/errors";
 import type { Coverage } from "@/lib/snapshot/coverage";
 import { ALL_KINDS, KINDS, type Kind } from "@/lib/snapshot/kinds";
 import type { Ingress, KubeObject } from "@/lib/snapshot/objects";
+import { type ObjectRef } from "@/lib/snapshot/refs";
 import type { SourceStatus } from "@/lib/sources/types";
 import { asUserError } from "./api-errors";
 import { Certificates, type SecretFacts } from "./certificates";
@@ -102,6 +103,20 @@ export class Reading implements FeedHost {
   get(kind: Kind, name: string): KubeObject | undefined {
     const object = this.readers.get(kind)?.get(name);
     return object?.kind === "Secret" ? this.certificates.annotate(object) : object;
+  }
+
+  /** Never fails: an object that cannot be asked for is taken as it is held. */
+  async confirm(refs: readonly ObjectRef[]): Promise<void> {
+    await Promise.allSettled(
+      refs.map((ref) =>
+        this.feedsOf(ref.kind)
+          .find(
+            ({ state, collection: { namespace = ref.namespace } }) =>
+              state === "current" && namespace === ref.namespace,
+          )
+          ?.confirm(ref),
+      ),
+    );
   }
 
   apiVersionOf(kind: Kind): string | undefined {

@@ -9,6 +9,7 @@ import type { Source, SourceStatus, Writer } from "@/lib/sources/types";
 import { asUserError } from "./api-errors";
 import type { SecretFacts } from "./certificates";
 import { ApiClient, type Identity } from "./client";
+import { doubtsRaisedBy } from "./doubts";
 import { STILL_LOADING } from "./kind-reader";
 import type { ClusterContext } from "./kubeconfig";
 import { probe, requireStarted } from "./probe";
@@ -67,6 +68,8 @@ class ClusterSource implements LiveSource {
   private outage?: { problem: UserError; failures: number; answeringSince?: number };
   private currentAt?: number;
   private heldSince?: number;
+  /** While the server is asked about the objects that pending changes cast doubt on. */
+  private isConfirming = false;
   private announced?: SourceStatus;
 
   constructor(
@@ -201,17 +204,21 @@ class ClusterSource implements LiveSource {
     this.flushTimer ??= setTimeout(() => this.flush(), this.watching ? COALESCE_MS : 0);
   }
 
-  private flush(): void {
+  private flush({ confirmed = false } = {}): void {
     clearTimeout(this.flushTimer);
     this.flushTimer = undefined;
     const { reading } = this;
     const isWhole =
       reading &&
+      !this.isConfirming &&
       !reading.lagging &&
       !reading.fatalProblem &&
       (this.isPublished || !reading.isLoading);
     this.heldSince = isWhole ? undefined : (this.heldSince ?? Date.now());
-    const changed = isWhole && this.publish(reading);
+    const updates = isWhole ? this.pendingUpdates(reading) : [];
+    const doubts = this.isPublished && !confirmed ? doubtsRaisedBy(this.snapshot, updates) : [];
+    if (reading && doubts.length > 0) return void this.confirm(reading, doubts);
+    const changed = isWhole && this.publish(reading, updates);
 
     const status = { ...this.status(), currentAt: undefined };
     if (!changed && dequal(status, this.announced)) return;
@@ -219,7 +226,14 @@ class ClusterSource implements LiveSource {
     for (const listener of [...this.listeners]) listener();
   }
 
-  private publish(reading: Reading): boolean {
+  private async confirm(reading: Reading, doubts: ObjectRef[]): Promise<void> {
+    this.isConfirming = true;
+    await reading.confirm(doubts);
+    this.isConfirming = false;
+    if (!this.closing.signal.aborted) this.flush({ confirmed: true });
+  }
+
+  private pendingUpdates(reading: Reading): Update[] {
     const updates: Update[] = [];
     for (const [kind, names] of this.pending) {
       for (const name of names) {
@@ -228,6 +242,10 @@ class ClusterSource implements LiveSource {
         if (object !== objectAt(this.snapshot, ref)) updates.push({ ref, object });
       }
     }
+    return updates;
+  }
+
+  private publish(reading: Reading, updates: Update[]): boolean {
     this.pending.clear();
     this.remembered.clear();
     this.isPublished = true;
