@@ -105,6 +105,17 @@ testCheck("load-balancer-pending", {
       ],
       says: /"wan", which does not exist/,
     },
+    "an unknown MetalLB pool, where the only one is full": {
+      objects: [
+        metalLb,
+        pool({ addresses: ["192.0.2.240/32"] }),
+        advertised(),
+        balancer({ address: "192.0.2.240" }, "db/a"),
+        balancer({ annotations: { "metallb.io/address-pool": "wan" } }),
+      ],
+      says: /"wan", which does not exist/,
+      fixes: ["Change the type to NodePort", "Change the type to ClusterIP"],
+    },
     "pools that assign nothing by themselves": {
       objects: [metalLb, pool({ autoAssign: false }), postgres],
       says: /no MetalLB pool is eligible/,

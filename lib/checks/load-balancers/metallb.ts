@@ -72,6 +72,19 @@ const addressedServices = defineIndex({
   keys: (service) => (addressesOf(service).length > 0 ? [""] : []),
 });
 
+function sizeOf(pools: readonly Pool[]): bigint {
+  return pools.flatMap(rangesOf).reduce((sum, [from, to]) => sum + (to - from + 1n), 0n);
+}
+
+function addressesIn(pools: readonly Pool[], holder: Service): string[] {
+  return addressesOf(holder).filter((address) => pools.some((pool) => poolHolds(pool, address)));
+}
+
+function isExhausted(pools: readonly Pool[], holders: readonly Service[]): boolean {
+  const used = new Set(holders.flatMap((holder) => addressesIn(pools, holder)));
+  return sizeOf(pools) > 0n && BigInt(used.size) >= sizeOf(pools);
+}
+
 function poolFixes(service: Service, pools: readonly Pool[]): FixDraft[] {
   const keys = Object.keys(service.metadata.annotations ?? {}).filter((key) =>
     /^metallb\..*\/address-pool$/.test(key),
@@ -158,7 +171,10 @@ export function metalLbCause(snapshot: Snapshot, service: Service): Cause | unde
         `it asks for the MetalLB pool "${wanted}", which does not exist`,
         `The pools are ${listOf(pools.map(({ metadata }) => metadata.name))}.`,
       ),
-      fixes: poolFixes(service, pools),
+      fixes: poolFixes(
+        service,
+        pools.filter((pool) => shares || !isExhausted([pool], holders)),
+      ),
     };
   if (eligible.length === 0)
     return certain(
@@ -166,16 +182,13 @@ export function metalLbCause(snapshot: Snapshot, service: Service): Cause | unde
       "Every pool has autoAssign off or is reserved for other namespaces. Name one in the metallb.io/address-pool annotation.",
     );
 
-  const inPools = (address: string): boolean => eligible.some((pool) => poolHolds(pool, address));
-  const used = new Set(holders.flatMap(addressesOf).filter(inPools));
-  const size = eligible.flatMap(rangesOf).reduce((sum, [from, to]) => sum + (to - from + 1n), 0n);
-  if (shares || size === 0n || BigInt(used.size) < size) return undefined;
+  if (shares || !isExhausted(eligible, holders)) return undefined;
   return {
     ...certain(
       `MetalLB's pool ${listOf(eligible.map(({ metadata }) => metadata.name))} is exhausted`,
-      `All ${size} addresses are given to other Services, so there are no available IPs. Widen the pool or free an address.`,
+      `All ${sizeOf(eligible)} addresses are given to other Services, so there are no available IPs. Widen the pool or free an address.`,
       eligible,
     ),
-    related: holders.filter((other) => addressesOf(other).some(inPools)).map(refOf),
+    related: holders.filter((other) => addressesIn(eligible, other).length > 0).map(refOf),
   };
 }
