@@ -54,7 +54,7 @@ export async function coldCheck(
   };
   // Unmeasured: it fills kubectl's discovery cache, and waits for the API server to warm up.
   await compare(1, commands);
-  const costs = await compare(5, commands);
+  const costs = await compare(9, commands);
   assertPlantedFaults(shape);
   return costs;
 }
@@ -92,16 +92,24 @@ export async function fileTarget(file: string, shape: Shape, coldMs: number): Pr
   };
 }
 
-export async function demoTarget(): Promise<Target> {
-  const { node, demo } = await compare(21, {
-    node: { words: [process.execPath, "-e", "0"] },
-    demo: check("--demo"),
-  });
-  return {
-    work: "`check --demo`",
-    measured: demo.ms,
-    baseline: node.ms,
-    against: "`node -e 0`",
-    most: 4,
-  };
+/** Node reads the file in NODE_EXTRA_CA_CERTS as it starts, which slows `node -e 0` threefold. */
+export async function demoTargets(): Promise<Target[]> {
+  const settings = process.env.NODE_EXTRA_CA_CERTS
+    ? { "": {}, ", without NODE_EXTRA_CA_CERTS": { NODE_EXTRA_CA_CERTS: undefined } }
+    : { "": {} };
+  const targets: Target[] = [];
+  for (const [label, env] of Object.entries(settings)) {
+    const { node, demo } = await compare(21, {
+      node: { words: [process.execPath, "-e", "0"], env },
+      demo: { ...check("--demo"), env },
+    });
+    targets.push({
+      work: `\`check --demo\`${label}`,
+      measured: demo.ms,
+      baseline: node.ms,
+      against: "`node -e 0`",
+      most: 4,
+    });
+  }
+  return targets;
 }

@@ -4,7 +4,7 @@ import { cpus, loadavg, totalmem } from "node:os";
 import type { Cluster } from "@/tests/support/cluster";
 import { acquireChromium, acquireTools, CLUSTER_TOOLS } from "../scripts/tools.js";
 import { evenShape } from "./apps";
-import { coldCheck, demoTarget, dumpCost, fileTarget, keptDump } from "./commands";
+import { coldCheck, demoTargets, dumpCost, fileTarget, keptDump } from "./commands";
 import { BENCH_FOLDER, keptCluster } from "./kept-cluster";
 import { printLopsided } from "./lopsided";
 import { peakMemoryMb, type Cost } from "./measure";
@@ -143,7 +143,7 @@ async function main(parts: string[]): Promise<void> {
       );
     }
   }
-  if (parts.includes("demo")) targets.push(await demoTarget());
+  if (parts.includes("demo")) targets.push(...(await demoTargets()));
   if (targets.length > 0) printTargets("10,000 Ingresses", targets);
   if (underLoad.length > 0)
     printTable("Under load, at 10,000 Ingresses", ["Measure", "Result"], underLoad);

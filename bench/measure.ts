@@ -16,9 +16,10 @@ export interface Command {
   /** Where its output goes. */
   output?: string;
   exitCode?: number;
+  env?: Record<string, string | undefined>;
 }
 
-export function percentile(values: readonly number[], share: number): number {
+function percentile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
 }
 
@@ -39,9 +40,10 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - began;
 }
 
-export async function costOf({ words, output = devNull, exitCode = 0 }: Command): Promise<Cost> {
+export async function costOf(command: Command): Promise<Cost> {
+  const { words, output = devNull, exitCode = 0 } = command;
   const [program = "", ...args] = words;
-  const env = { ...process.env, ...isolatedEnvironment() };
+  const env = { ...process.env, ...isolatedEnvironment(), ...command.env };
   const stdout = openSync(output, "w");
   const began = performance.now();
   const child = spawn(program, args, { env, stdio: ["ignore", stdout, "pipe"] });
