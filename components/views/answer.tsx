@@ -12,7 +12,7 @@ export const OUTCOMES: Record<Outcome, { tone: Tone; word: string }> = {
   unknown: { tone: "neutral", word: "Unknown" },
 };
 
-export function OutcomeBadge({ trace: { outcome, status } }: { trace: Trace }): ReactNode {
+function OutcomeBadge({ trace: { outcome, status } }: { trace: Trace }): ReactNode {
   const { tone, word } = OUTCOMES[outcome];
   return <Badge tone={tone}>{status ? `${status} ${word}` : word}</Badge>;
 }

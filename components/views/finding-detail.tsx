@@ -24,7 +24,7 @@ interface Props {
   renderFix?: (fix: PublicFix) => ReactNode;
 }
 
-export function FindingHeading({ finding }: { finding: PublicFinding }): ReactNode {
+function FindingHeading({ finding }: { finding: PublicFinding }): ReactNode {
   const { severity, object, summary, source } = finding;
   return (
     <div className="space-y-1.5">

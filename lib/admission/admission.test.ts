@@ -3,7 +3,6 @@ import yaml from "js-yaml";
 import { describe, expect, it, onTestFinished } from "vitest";
 import type { RawObject } from "@/lib/snapshot/objects";
 import { objectAt } from "@/lib/snapshot/snapshot";
-import { readManifestText } from "@/lib/sources/files/manifests";
 import { openManifests } from "@/lib/sources/files/source";
 import { sampleObjects } from "@/lib/sources/sample";
 import type { Source } from "@/lib/sources/types";
@@ -14,6 +13,7 @@ import {
   WRONG_PORT,
   WRONG_PORT_LINE,
 } from "@/tests/support/examples";
+import { readManifestText } from "@/tests/support/manifest-text";
 import { mutated } from "@/tests/support/mutations";
 import { queueConfigMap, REFUSAL, startScheduler } from "@/tests/support/yunikorn";
 import { admit } from "./admit";

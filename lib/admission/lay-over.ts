@@ -1,6 +1,7 @@
 import type { Ingress, KubeObject, Service } from "@/lib/snapshot/objects";
 import { refOf } from "@/lib/snapshot/refs";
 import { objectAt, present, type Snapshot } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION, DEFAULT_CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 
 /** What the cluster would hold after applying a manifest: its spec, and the live object's past. */
 export function laidOver(snapshot: Snapshot, manifest: KubeObject): KubeObject {
@@ -38,14 +39,11 @@ export function withDefaultsKept(snapshot: Snapshot, manifest: KubeObject): Kube
 
 function withDefaultClass(snapshot: Snapshot, manifest: Ingress, live: Ingress): Ingress {
   const ingressClassName = live.spec?.ingressClassName;
-  if (
-    !ingressClassName ||
-    manifest.metadata.annotations?.["kubernetes.io/ingress.class"] !== undefined
-  )
+  if (!ingressClassName || manifest.metadata.annotations?.[CLASS_ANNOTATION] !== undefined)
     return manifest;
   const { annotations } =
     present(snapshot.get("IngressClass", undefined, ingressClassName))?.metadata ?? {};
-  return annotations?.["ingressclass.kubernetes.io/is-default-class"] === "true"
+  return annotations?.[DEFAULT_CLASS_ANNOTATION] === "true"
     ? { ...manifest, spec: { ingressClassName, ...manifest.spec } }
     : manifest;
 }

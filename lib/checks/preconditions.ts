@@ -1,8 +1,8 @@
 import { findPort } from "@/lib/routing/backends";
-import { CLASS_ANNOTATION } from "@/lib/routing/classes";
 import { isUncontested } from "@/lib/routing/nginx/uncontested";
 import { allRulesOf } from "@/lib/routing/rules";
 import { present } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import type { Precondition } from "./define";
 import { claimsFor, nginxViewOf } from "./ingress-facts";
 

@@ -1,6 +1,5 @@
 import { unique, uniqueBy } from "@/lib/shared/collections";
 import { claimsOf } from "@/lib/routing/claims";
-import { CLASS_ANNOTATION } from "@/lib/routing/classes";
 import { isNginx, runningControllers } from "@/lib/routing/controllers";
 import { exampleUrl, exampleUrls } from "@/lib/routing/examples";
 import { NGINX_CONTROLLER, TRAEFIK_CONTROLLER } from "@/lib/routing/known-controllers";
@@ -16,6 +15,7 @@ import { ingestTrusted } from "@/lib/snapshot/ingest";
 import type { Ingress, KubeObject } from "@/lib/snapshot/objects";
 import { keyOf, namespaceOf, qualifiedName, refOf, type ObjectRef } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { lostAnnotationsOf, type LostAnnotation } from "./migration-annotations";
 
 export const PROVIDERS = ["nginx", "ingress"] as const;

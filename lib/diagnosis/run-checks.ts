@@ -9,7 +9,7 @@ import { keyOf, refKey, refOf, sameRef } from "@/lib/snapshot/refs";
 import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { applicable, checksOf, PLANNED_CHECKS } from "./choose-checks";
 
-export const IGNORE_ANNOTATION = "ingress-doctor/ignore";
+const IGNORE_ANNOTATION = "ingress-doctor/ignore";
 
 export interface SeenFault {
   finding: Finding;

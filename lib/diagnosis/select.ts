@@ -17,7 +17,7 @@ export function publicFinding(finding: Finding, locate?: Locate): PublicFinding 
 }
 
 /** A fault elsewhere counts too when it breaks something here, as a controller's does. */
-export function touchesNamespace({ object, related }: Finding, namespace: string): boolean {
+function touchesNamespace({ object, related }: Finding, namespace: string): boolean {
   return (
     object.namespace === namespace ||
     related.some((ref) => ref.namespace === namespace && ref.kind === "Ingress")

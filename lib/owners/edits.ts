@@ -2,9 +2,10 @@ import { changeFor, type Change, type Edit } from "@/lib/snapshot/changes";
 import type { ArgoCd, Ingress, KubeObject, RayCluster, Service } from "@/lib/snapshot/objects";
 import { annotationPath, describe, namespaceOf, type FieldPath } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { argoBlocksOf, type ArgoBlock } from "./argocd";
 import { controllerOwnerOf, controllerReferenceOf } from "./generated";
-import { CLASS_KEY, ingressStyleOf } from "./kuberay";
+import { ingressStyleOf } from "./kuberay";
 
 /** Where some edits have to go in order to last. */
 export interface Plan {
@@ -103,10 +104,12 @@ function editRayIngress(
     const target = targetOf(edit);
     // On a RayCluster the class annotation is the class, so a leftover on the Ingress is only there.
     if (target.is === "annotation")
-      onCluster.push(...(target.key === CLASS_KEY && edit.value === undefined ? [] : [edit]));
+      onCluster.push(
+        ...(target.key === CLASS_ANNOTATION && edit.value === undefined ? [] : [edit]),
+      );
     else if (target.is === "class")
       onCluster.push(
-        ...(edit.value === undefined ? [] : [{ ...edit, path: annotationPath(CLASS_KEY) }]),
+        ...(edit.value === undefined ? [] : [{ ...edit, path: annotationPath(CLASS_ANNOTATION) }]),
       );
     else if (overwrites && target.is === "path")
       onCluster.push({ ...edit, path: [...options, target.field] });
@@ -174,9 +177,9 @@ function classAsAnnotation(edits: readonly Edit[]): Edit[] {
   const className = edits.find((edit) => targetOf(edit).is === "class")?.value;
   if (className === undefined) return [...edits];
   return [
-    ...edits.filter(({ path }) => path[1] !== "ingressClassName" && path[2] !== CLASS_KEY),
+    ...edits.filter(({ path }) => path[1] !== "ingressClassName" && path[2] !== CLASS_ANNOTATION),
     { path: CLASS_FIELD, value: undefined },
-    { path: annotationPath(CLASS_KEY), value: className },
+    { path: annotationPath(CLASS_ANNOTATION), value: className },
   ];
 }
 

@@ -43,7 +43,7 @@ function parseValues(text: string | undefined): Document {
 }
 
 /** A chart value by the Helm controller's precedence. Undefined means the chart's default. */
-export function chartValue(
+function chartValue(
   chart: HelmChart,
   config: HelmChartConfig | undefined,
   path: string[],

@@ -3,11 +3,9 @@ import { atLeast, parseVersion } from "@/lib/shared/version";
 import type { Ingress, Labels, RayCluster } from "@/lib/snapshot/objects";
 import { namespaceOf } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION, RAY_DASHBOARD_PORT } from "@/lib/snapshot/well-known";
 import { containersOf, podsOwnedBy } from "@/lib/snapshot/workloads";
 import { ingressesGeneratedBy, operatorVersion, ownerReferenceTo } from "./generated";
-
-export const CLASS_KEY = "kubernetes.io/ingress.class";
-export const DEFAULT_DASHBOARD_PORT = 8265;
 
 export const DASHBOARD_WARNING =
   "Anyone who can reach the dashboard's URL gets write access to the Ray cluster and can run code on it. Restrict it first, with authentication or a source range.";
@@ -61,7 +59,7 @@ export function headPortsOf(cluster: RayCluster): { name?: string; containerPort
 export function dashboardPortOf(cluster: RayCluster): number {
   return (
     headPortsOf(cluster).find(({ name }) => name === "dashboard")?.containerPort ??
-    DEFAULT_DASHBOARD_PORT
+    RAY_DASHBOARD_PORT
   );
 }
 
@@ -77,7 +75,7 @@ export function operatorLabels({ metadata: { name } }: RayCluster): Labels {
 
 export function generateRayIngress(cluster: RayCluster, style: IngressStyle): Ingress {
   const { name, namespace, annotations: all = {} } = cluster.metadata;
-  const { [CLASS_KEY]: className, ...others } = all;
+  const { [CLASS_ANNOTATION]: className, ...others } = all;
   const options = style === "1.7" ? cluster.spec?.headGroupSpec?.ingressOptions : undefined;
   const path = { "0.3": `/${name}`, "1.6": `/${name}/(.*)`, "1.7": options?.path ?? "/" }[style];
   const pathType = style === "1.7" ? (options?.pathType ?? "Prefix") : "Exact";

@@ -64,7 +64,7 @@ function standIn(name: string, value: string): string {
 }
 
 /** Undefined for an annotation that has nothing to do with ingress. */
-export function reportedValue(key: string, value: string): string | undefined {
+function reportedValue(key: string, value: string): string | undefined {
   if (KEPT_WHOLE.test(key)) return value;
   const [prefix = "", name = ""] = key.split("/");
   if (!name || !CONTROLLER_PREFIX.test(prefix)) return undefined;

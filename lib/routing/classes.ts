@@ -2,10 +2,8 @@ import { compareText } from "@/lib/shared/text";
 import type { Ingress, IngressClass } from "@/lib/snapshot/objects";
 import { isStored } from "@/lib/snapshot/refs";
 import { listAll, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION, DEFAULT_CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { NGINX_CONTROLLER, TRAEFIK_CONTROLLER } from "./known-controllers";
-
-export const CLASS_ANNOTATION = "kubernetes.io/ingress.class";
-export const DEFAULT_CLASS_ANNOTATION = "ingressclass.kubernetes.io/is-default-class";
 
 export interface ClassChoice {
   field?: string;

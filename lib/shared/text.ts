@@ -47,7 +47,7 @@ export function isEvidentTypo(written: string, meant: string): boolean {
   );
 }
 
-export function shellQuote(word: string): string {
+function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 

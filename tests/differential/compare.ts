@@ -64,7 +64,7 @@ export function disagrees(model: Observed, real: Observed): boolean {
   return model.outcome !== "unknown" && !dequal(model, real);
 }
 
-export const REQUESTS_PER_SCENARIO = 100;
+const REQUESTS_PER_SCENARIO = 100;
 
 export async function compare(rig: Rig, firstSeed: number, requests: number): Promise<Tally> {
   const tally: Tally = { requests: 0, scenarios: 0, refused: 0, outcomes: {}, disagreements: [] };

@@ -36,7 +36,7 @@ function locationBlock(location: Location, isRegex: boolean, id: string): string
     .join("\n");
 }
 
-export function twinOf(host: string): string {
+function twinOf(host: string): string {
   return host.startsWith("www.") ? host.slice(4) : `www.${host}`;
 }
 

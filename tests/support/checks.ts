@@ -6,8 +6,8 @@ import { predict } from "@/lib/diagnosis/predict";
 import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
 import { updateFor } from "@/lib/snapshot/changes";
 import { ingestTrusted } from "@/lib/snapshot/ingest";
-import { readManifestText } from "@/lib/sources/files/manifests";
 import { manifest } from "@/lib/sources/sample/builders";
+import { readManifestText } from "./manifest-text";
 
 export const NOW = Date.parse("2026-06-01T00:00:00Z");
 

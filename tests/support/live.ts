@@ -8,7 +8,7 @@ import {
 } from "@/lib/sources/live";
 
 /** The product's own intervals, shortened so that the tests need not sit through them. */
-export const BRISK = {
+const BRISK = {
   heartbeatMs: 500,
   discoveryMs: 500,
   forbiddenMs: 1000,

@@ -3,6 +3,7 @@ import { changeFor, type Change } from "@/lib/snapshot/changes";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { present } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { classFixes, controllersWithClass, setClass } from "../classes/class-choices";
 import { defineCheck, fault, type FixDraft } from "../define";
@@ -38,7 +39,7 @@ export const argocdClassFieldMisspelt = defineCheck({
       const meant = block.spec.ingressClass ?? argo.notes?.prunedClasses?.[block.name];
       const hasClass =
         block.spec.ingressClassName !== undefined ||
-        block.spec.annotations?.["kubernetes.io/ingress.class"] === meant;
+        block.spec.annotations?.[CLASS_ANNOTATION] === meant;
       if (meant === undefined || hasClass || !block.spec.enabled) continue;
 
       const live = present(snapshot.get("Ingress", namespaceOf(argo), block.ingressName));

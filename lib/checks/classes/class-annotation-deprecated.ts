@@ -1,7 +1,7 @@
 import { isAcmeSolver } from "@/lib/owners/generated";
-import { CLASS_ANNOTATION } from "@/lib/routing/classes";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { present } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { defineCheck, fault } from "../define";
 import { claimsFor } from "../ingress-facts";
 import { hasDoubtfulClass } from "../preconditions";

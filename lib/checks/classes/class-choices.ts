@@ -1,11 +1,11 @@
 import { count } from "@/lib/shared/text";
 import { CLASS_FIELD, editIngress, type Plan } from "@/lib/owners/edits";
 import { claimsOfUnstored } from "@/lib/routing/claims";
-import { CLASS_ANNOTATION } from "@/lib/routing/classes";
 import { runningControllers } from "@/lib/routing/controllers";
 import type { Controller } from "@/lib/routing/types";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import type { FixDraft } from "../define";
 import { exposureOf, setAnnotation } from "../ingress-facts";
 

@@ -1,9 +1,9 @@
 import { atLeast, parseVersion } from "@/lib/shared/version";
 import { CLASS_FIELD, editIngress } from "@/lib/owners/edits";
-import { CLASS_ANNOTATION } from "@/lib/routing/classes";
 import { knownOf } from "@/lib/routing/spec/settings";
 import { annotationPath, isStored, nameOf } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, type FixDraft } from "../define";
 import { claimsFor, exposureOf, ingressUrls, setAnnotation } from "../ingress-facts";

@@ -1,6 +1,6 @@
 import { CLASS_FIELD, editIngress } from "@/lib/owners/edits";
-import { CLASS_ANNOTATION } from "@/lib/routing/classes";
 import { nameOf } from "@/lib/snapshot/refs";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor, ingressUrls, setAnnotation } from "../ingress-facts";

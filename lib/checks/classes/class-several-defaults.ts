@@ -1,8 +1,9 @@
 import { listOf } from "@/lib/shared/text";
-import { DEFAULT_CLASS_ANNOTATION, defaultClasses } from "@/lib/routing/classes";
+import { defaultClasses } from "@/lib/routing/classes";
 import { changeFor } from "@/lib/snapshot/changes";
 import { byName } from "@/lib/snapshot/object-table";
 import { annotationPath, refOf } from "@/lib/snapshot/refs";
+import { DEFAULT_CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { defineCheck, fault } from "../define";
 import { setAnnotation } from "../ingress-facts";
 

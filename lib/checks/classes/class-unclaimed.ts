@@ -1,8 +1,9 @@
 import { CLASS_FIELD } from "@/lib/owners/edits";
-import { CLASS_ANNOTATION, classChoiceOf, classControllerOf } from "@/lib/routing/classes";
+import { classChoiceOf, classControllerOf } from "@/lib/routing/classes";
 import { runningControllers } from "@/lib/routing/controllers";
 import { servesController } from "@/lib/routing/infer";
 import { annotationPath, describe, nameOf } from "@/lib/snapshot/refs";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor, ingressUrls } from "../ingress-facts";

@@ -1,10 +1,10 @@
-import { CLASS_ANNOTATION } from "@/lib/routing/classes";
 import { controllerContainerOf, runningControllers } from "@/lib/routing/controllers";
 import type { Controller } from "@/lib/routing/types";
 import type { Workload } from "@/lib/snapshot/objects";
 import { keyOf, namespaceOf, type FieldPath } from "@/lib/snapshot/refs";
 import { servicesSelecting } from "@/lib/snapshot/services";
 import { defineIndex, type Snapshot } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { podSpecOf, templateLabels } from "@/lib/snapshot/workloads";
 import { CAUSE } from "../causes";
 

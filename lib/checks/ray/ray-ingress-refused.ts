@@ -1,13 +1,13 @@
 import { editRayCluster } from "@/lib/owners/edits";
 import { ingressesGeneratedBy } from "@/lib/owners/generated";
 import { DASHBOARD_WARNING, generateRayIngress, ingressStyleOf } from "@/lib/owners/kuberay";
-import { CLASS_ANNOTATION } from "@/lib/routing/classes";
 import { failsStrictValidation } from "@/lib/routing/nginx/load";
 import { rulesOf } from "@/lib/routing/rules";
 import { warningsAbout } from "@/lib/snapshot/events";
 import type { Ingress, RayCluster } from "@/lib/snapshot/objects";
 import { describe, nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { refusesBothClasses } from "../classes/class-conflict";
 import { defineCheck, fault, notChecked, type FixDraft } from "../define";

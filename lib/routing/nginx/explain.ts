@@ -1,3 +1,4 @@
+import { flatMapInRuns } from "@/lib/snapshot/runs";
 import { MAX_LOSERS } from "../answers";
 import { unique, uniqueBy } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
@@ -8,12 +9,13 @@ import { isClaimedBy } from "../claims";
 import { defineControllerQuery } from "../controller-query";
 import { hostsOf, ingressesOnHost, ruleKey, rulesOf, sameRule, wildcardOf } from "../rules";
 import type { Answer, Loser, Request, Rule } from "../types";
-import { isOn } from "./load";
+import { isOn, loadIngress } from "./load";
 import type { Breakage, Location } from "./locations";
 import { matchingLocations } from "./match";
 import { readNginx } from "./read";
 import { serverOf, type Server } from "./server";
 import { configFlag, type NginxController, type NginxSettings } from "./settings";
+import { isUncontested } from "./uncontested";
 
 const GATE_ANNOTATIONS = [
   "auth-url",
@@ -75,11 +77,14 @@ const firstBreakage = defineControllerQuery(
   "nginx-breakage",
   () => "",
   (snapshot: Snapshot, controller: NginxController): Breakage | undefined => {
-    for (const host of unique(listAll(snapshot, "Ingress").items.flatMap(hostsOf))) {
-      const breakage = serverOf(snapshot, controller, host)?.breakages[0];
-      if (breakage) return breakage;
-    }
-    return undefined;
+    const { items } = listAll(snapshot, "Ingress");
+    return flatMapInRuns(snapshot, `breakages|${controller.id}`, items, (view, ingress) => {
+      if (!isClaimedBy(view, controller, ingress)) return [];
+      if (isUncontested(view, controller, loadIngress(view, controller, ingress))) return [];
+      return hostsOf(ingress).flatMap(
+        (host) => serverOf(view, controller, host)?.breakages[0] ?? [],
+      );
+    })[0];
   },
 );
 

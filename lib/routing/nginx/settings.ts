@@ -8,7 +8,7 @@ import { flagsOf, parseBool } from "../flags";
 import { NGINX_CONTROLLER } from "../known-controllers";
 import type { Backend, Controller } from "../types";
 
-export const LAST_VERSION = "1.15.1";
+const LAST_VERSION = "1.15.1";
 export const NGINX_PREFIX = "nginx.ingress.kubernetes.io";
 
 export const RISK_LEVELS = ["Low", "Medium", "High", "Critical"] as const;

@@ -50,7 +50,7 @@ const byReference = defineIndex({
   keys: (middleware) => [referenceTo(middleware)],
 });
 
-export function middlewaresNamed(snapshot: Snapshot, reference: string): Listing<Middleware> {
+function middlewaresNamed(snapshot: Snapshot, reference: string): Listing<Middleware> {
   return snapshot.find(byReference, reference);
 }
 

@@ -8,6 +8,7 @@ import { namespaceOf, qualifiedName, refOf, type ObjectRef } from "@/lib/snapsho
 import { labelPairs } from "@/lib/snapshot/selectors";
 import { addressesOf, countEndpoints, describePort, portsOf } from "@/lib/snapshot/services";
 import { defineIndex, type Snapshot } from "@/lib/snapshot/snapshot";
+import { CLASS_ANNOTATION, DEFAULT_CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 
 export const LISTED_KINDS = ["Ingress", "IngressClass", "Service", "RayCluster"] as const;
 
@@ -22,8 +23,6 @@ export interface Value {
 
 /** What a list's columns and a detail's summary say of an object, by label. */
 export type Facts = Record<string, Value[]>;
-
-const CLASS_ANNOTATION = "kubernetes.io/ingress.class";
 
 const texts = (items: readonly (string | undefined)[]): Value[] =>
   items.flatMap((text) => (text ? [{ text }] : []));
@@ -79,8 +78,7 @@ function ingressFacts(snapshot: Snapshot, ingress: Ingress): Facts {
 }
 
 function classFacts(snapshot: Snapshot, { metadata, spec }: IngressClass): Facts {
-  const isDefault =
-    metadata.annotations?.["ingressclass.kubernetes.io/is-default-class"] === "true";
+  const isDefault = metadata.annotations?.[DEFAULT_CLASS_ANNOTATION] === "true";
   return {
     Controller: texts([spec?.controller]),
     Default: isDefault ? [{ text: "Default", tone: "ok" }] : [],

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { readManifestText } from "./manifests";
+import { readManifestText } from "@/tests/support/manifest-text";
 
 const ENDPOINTS = `
 apiVersion: v1

@@ -1,7 +1,7 @@
 import { UserError } from "@/lib/shared/errors";
 
 /** A dump of 10,000 apps is about 60 MB, nests about 15 deep and has no aliases. */
-export const MAX_MEGABYTES = 256;
+const MAX_MEGABYTES = 256;
 export const MAX_DEPTH = 100;
 export const MAX_ALIASED_VALUES = 2_000_000;
 

@@ -2,8 +2,9 @@ import fc from "fast-check";
 import yaml from "js-yaml";
 import { describe, expect, it } from "vitest";
 import { isUserError } from "@/lib/shared/errors";
+import { readManifestText } from "@/tests/support/manifest-text";
 import { mutated } from "@/tests/support/mutations";
-import { readManifests, readManifestText } from "./manifests";
+import { readManifests } from "./manifests";
 
 const CLEAN = `apiVersion: v1
 kind: Service

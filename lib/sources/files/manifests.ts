@@ -13,7 +13,6 @@ import {
 } from "@/lib/snapshot/refs";
 import { documentsIn, type Manifest, type ManifestFile, type Written } from "./documents";
 import { isEndpoints, mirroredSlices } from "./endpoints";
-import { checkSize } from "./limits";
 import { certificateOf } from "./secrets";
 import { locateField, treeOf, type Tree } from "./syntax-tree";
 import { templatedField, UNRENDERED } from "./templates";
@@ -26,14 +25,6 @@ export interface ManifestSet {
   warnings: string[];
   writtenAt(ref: ObjectRef): Written | undefined;
   locate(ref: ObjectRef, field?: FieldPath): Place | undefined;
-}
-
-export function readManifestText(
-  text: string,
-  { file = "manifests", namespace }: { file?: string; namespace?: string } = {},
-): KubeObject[] {
-  checkSize(text.length, file);
-  return readManifests([{ name: file, text: text.replace(/^\uFEFF/, "") }], namespace).objects;
 }
 
 /** `namespace` goes to objects that name none. */

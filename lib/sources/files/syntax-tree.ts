@@ -30,10 +30,7 @@ export function keyOfPair({ key }: Pair): string | undefined {
   return isScalar(key) ? String(key.source ?? key.value) : undefined;
 }
 
-export function pairNamed<P extends Pair>(
-  map: YAMLMap & { items: P[] },
-  name: string,
-): P | undefined {
+function pairNamed<P extends Pair>(map: YAMLMap & { items: P[] }, name: string): P | undefined {
   return (map.items as P[]).findLast((pair) => keyOfPair(pair) === name);
 }
 
