@@ -8,11 +8,14 @@ import type { WriteState } from "./types";
 export function afterWrites(record: RepairRecord, steps: Step[], cause: string): RepairRecord {
   const named = (state: WriteState): string =>
     listOf(steps.filter((step) => step.state === state).map(({ object }) => describeRef(object)));
+  const caveat = steps.some(({ mayLandUntil }) => mayLandUntil !== undefined)
+    ? " A request that got no reply may still arrive, so look at the history again in two minutes."
+    : "";
   const ended = (state: RepairRecord["state"], message: string): RepairRecord => ({
     ...record,
     steps,
     state,
-    message,
+    message: message + caveat,
     worker: undefined,
     undo: undefined,
   });

@@ -30,6 +30,8 @@ export const step = z.object({
   object: objectRef,
   action: z.enum(["patch", "create", "delete"]),
   state: z.enum(WRITE_STATES),
+  /** For a write that got no reply and was missing when read back: it may still be under way. */
+  mayLandUntil: z.optional(z.number()),
   uid: z.optional(z.string()),
   fields: z.array(fieldChange),
   /** The object that was created or deleted. */

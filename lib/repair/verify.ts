@@ -1,18 +1,19 @@
 import { LRUCache } from "lru-cache";
 import { diagnose } from "@/lib/diagnosis/diagnose";
+import { checkSubject } from "@/lib/diagnosis/run-checks";
 import { ownershipOf } from "@/lib/owners/managers";
 import { listOf } from "@/lib/shared/text";
-import { describeRef, sameRef, type ObjectRef } from "@/lib/snapshot/refs";
+import { describeRef, type ObjectRef } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import type { Writer } from "@/lib/sources/types";
 import type { RepairContext } from "./context";
 import { routingHash } from "./expectations";
 import { isAlive } from "./journal";
-import { afterUndo, afterWrites } from "./outcome";
+import { readBack, readTargets, withLateWrites } from "./read-back";
 import type { RepairRecord } from "./record";
-import { FreshObjects } from "./rehearse";
+import type { FreshObjects } from "./rehearse";
 import { holdupOf, type Holdup } from "./releases";
-import { isTakenBack, stands, type Step } from "./steps";
+import { isTakenBack, stands } from "./steps";
 
 /** Twice KubeRay's five minutes between reconciliations. */
 const PATIENCE_MS = 10 * 60_000;
@@ -32,15 +33,10 @@ export async function reassess(
   if (!writer || source.status().connection !== "live") return record;
   if (record.worker && isAlive(record.worker)) return record;
   if (record.worker || record.state === "unknown") return readBack(writer, record);
-  if (record.state === "undone") return verifyUndo(context, writer, record);
-  const allWritten = record.steps.every(({ state }) => state === "written");
-  return allWritten && record.state !== "reverted" ? verifyRepair(context, writer, record) : record;
-}
-
-async function readTargets(writer: Writer, { steps }: RepairRecord): Promise<FreshObjects> {
-  const fresh = new FreshObjects(writer);
-  await fresh.read(steps.map(({ object }) => object));
-  return fresh;
+  const known = await withLateWrites(context, writer, record);
+  if (known.state === "undone") return verifyUndo(context, writer, known);
+  const allWritten = known.steps.every(({ state }) => state === "written");
+  return allWritten && known.state !== "reverted" ? verifyRepair(context, writer, known) : known;
 }
 
 function recentTargets(writer: Writer, record: RepairRecord): Promise<FreshObjects> {
@@ -50,44 +46,19 @@ function recentTargets(writer: Writer, record: RepairRecord): Promise<FreshObjec
   return reading;
 }
 
-/** Finds out what a lost reply or a killed process left behind. */
-async function readBack(writer: Writer, record: RepairRecord): Promise<RepairRecord> {
-  const fresh = await readTargets(writer, record);
-  const steps = record.steps.map((step): Step => {
-    const current = fresh.get(step.object);
-    if (record.undo)
-      return step.state === "written" && isTakenBack(step, current)
-        ? { ...step, state: "restored" }
-        : step;
-    if (step.state !== "unknown") return step;
-    return { ...step, state: stands(step, current) ? "written" : "failed" };
-  });
-  return record.undo
-    ? afterUndo(record, steps, "The undo was interrupted.")
-    : afterWrites(record, steps, "The repair was interrupted.");
-}
-
 async function verifyRepair(
   context: RepairContext,
   writer: Writer,
   record: RepairRecord,
 ): Promise<RepairRecord> {
   const { snapshot } = context.source;
-  const { notChecked } = diagnose(snapshot);
   // Someone who sees part of the cluster may have findings that the whole does not.
   const open = [snapshot, context.snapshot].some((view) =>
     record.findings.some(({ id }) => diagnose(view).faultIds.has(id)),
   );
   if (record.state === "verified" && !open) return record;
 
-  // A finding also goes when its inputs can no longer be seen, which proves nothing.
-  const blind = record.findings.some(
-    ({ check, object }) =>
-      snapshot.get(object.kind, object.namespace, object.name).state === "unseen" ||
-      notChecked.some(
-        (gap) => gap.check === check && gap.objects.some((other) => sameRef(other, object)),
-      ),
-  );
+  const blind = record.findings.some((finding) => isOutOfSight(snapshot, finding));
   const age = Date.now() - Date.parse(record.at);
   const waits = [
     ...record.releases.map((release) => holdupOf(snapshot, release)),
@@ -129,6 +100,19 @@ async function verifyRepair(
         message: `Not resolved after ten minutes. ${holdup.message}`,
       }
     : { ...record, ...holdup };
+}
+
+/** A finding also goes when its inputs can no longer be seen, which proves nothing. */
+function isOutOfSight(
+  snapshot: Snapshot,
+  { check, object, mentions }: RepairRecord["findings"][number],
+): boolean {
+  const isUnseen = ({ kind, namespace, name }: ObjectRef): boolean =>
+    snapshot.get(kind, namespace, name).state === "unseen";
+  if ([object, ...mentions].some(isUnseen)) return true;
+  const subject = objectAt(snapshot, object);
+  const gaps = subject ? checkSubject(snapshot, subject).gaps : [];
+  return gaps.some((gap) => gap.check === check);
 }
 
 function waitFor(what: string): Holdup {

@@ -1,0 +1,81 @@
+import { refKey } from "@/lib/snapshot/refs";
+import type { Writer } from "@/lib/sources/types";
+import type { RepairContext } from "./context";
+import { loadRecords } from "./journal";
+import { afterUndo, afterWrites } from "./outcome";
+import type { RepairRecord } from "./record";
+import { FreshObjects } from "./rehearse";
+import { isTakenBack, stands, type Step } from "./steps";
+
+/** Twice the minute for which an API server works on a request, as behind a slow webhook. */
+const IN_FLIGHT_MS = 2 * 60_000;
+
+const INTERRUPTED = "The repair was interrupted.";
+
+export async function readTargets(
+  writer: Writer,
+  { steps }: Pick<RepairRecord, "steps">,
+): Promise<FreshObjects> {
+  const fresh = new FreshObjects(writer);
+  await fresh.read(steps.map(({ object }) => object));
+  return fresh;
+}
+
+/** Finds out what a lost reply or a killed process left behind. */
+export async function readBack(writer: Writer, record: RepairRecord): Promise<RepairRecord> {
+  const fresh = await readTargets(writer, record);
+  const steps = record.steps.map((step): Step => {
+    const current = fresh.get(step.object);
+    if (record.undo)
+      return step.state === "written" && isTakenBack(step, current)
+        ? { ...step, state: "restored" }
+        : step;
+    if (step.state !== "unknown") return step;
+    return stands(step, current)
+      ? { ...step, state: "written" }
+      : { ...step, state: "failed", mayLandUntil: Date.now() + IN_FLIGHT_MS };
+  });
+  return record.undo
+    ? afterUndo(record, steps, "The undo was interrupted.")
+    : afterWrites(record, steps, INTERRUPTED);
+}
+
+/** Looks again for writes that were missing when read back. The last look follows their deadline. */
+export async function withLateWrites(
+  context: RepairContext,
+  writer: Writer,
+  record: RepairRecord,
+): Promise<RepairRecord> {
+  const missing = record.steps.filter(({ mayLandUntil }) => mayLandUntil !== undefined);
+  if (missing.length === 0) return record;
+
+  const askedAt = Date.now();
+  const fresh = await readTargets(writer, { steps: missing });
+  const found = missing.filter((step) => stands(step, fresh.get(step.object)));
+  const landed = await withoutRetried(context, record, found);
+  const steps = record.steps.map((step): Step => {
+    const { mayLandUntil = Infinity, ...settled } = step;
+    if (landed.includes(step)) return { ...settled, state: "written" };
+    return mayLandUntil < askedAt ? settled : step;
+  });
+  return record.state === "undone" && landed.length === 0
+    ? { ...record, steps }
+    : afterWrites(record, steps, INTERRUPTED);
+}
+
+/** A change that a later repair made belongs to that repair. */
+async function withoutRetried(
+  context: RepairContext,
+  { id, at }: RepairRecord,
+  found: Step[],
+): Promise<Step[]> {
+  if (found.length === 0) return found;
+  const retried = new Set(
+    (await loadRecords(context))
+      .filter((other) => other.id !== id && other.at >= at)
+      .flatMap(({ steps }) => steps)
+      .filter(({ state }) => state === "written" || state === "unknown")
+      .map(({ object }) => refKey(object)),
+  );
+  return found.filter(({ object }) => !retried.has(refKey(object)));
+}
