@@ -194,9 +194,7 @@ async function writeBack(
     else if (!generated.has(refKey(ref))) {
       refusal = sent;
       break;
-    }
-    // A conflict means that its owner has removed it already.
-    else if (sent.state !== "conflict") remaining.push(ref);
+    } else if (sent.state !== "conflict" || !(await isGone(writer, ref))) remaining.push(ref);
   }
   const steps = record.steps.map((step): Step =>
     step.state === "written" && !standing.has(refKey(step.object))
@@ -204,4 +202,14 @@ async function writeBack(
       : step,
   );
   return { steps, remaining, refusal };
+}
+
+/** After a conflict, its owner may have removed the object, or made it again. */
+async function isGone(writer: Writer, ref: ObjectRef): Promise<boolean> {
+  try {
+    return (await writer.read(ref)) === undefined;
+  } catch (error) {
+    if (isUserError(error)) return false;
+    throw error;
+  }
 }

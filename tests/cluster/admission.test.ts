@@ -73,8 +73,8 @@ describe.skipIf(!hasCluster())("against a real API server", () => {
     onTestFinished(
       async () => void (await cluster.kubectl(["delete", "ingress", "-n", "shop", "checkout"])),
     );
-  const cli = (args: string[], input?: string, env?: Record<string, string>) =>
-    runCli([...args, "--kubeconfig", cluster.kubeconfig], { input, env });
+  const cli = (args: string[], input?: string) =>
+    runCli([...args, "--kubeconfig", cluster.kubeconfig], { input });
 
   async function register(...flags: string[]) {
     const webhook = await startWebhook("--kubeconfig", cluster.kubeconfig, ...flags);
@@ -208,22 +208,6 @@ describe.skipIf(!hasCluster())("against a real API server", () => {
     expect((await cli(["fix", "--all-safe", "--write", "--on-cluster", "-f", file])).code).toBe(0);
     expect(readFileSync(file, "utf8")).toBe(RIGHT_PORT);
     expect(JSON.stringify(await stored())).toContain('"number":9090');
-  });
-
-  it("the CLI repairs, lists and undoes, each in its own process", async () => {
-    await apply(WRONG_PORT);
-    removeAfterwards();
-    const env = { INGRESS_DOCTOR_STATE_DIR: tempDir() };
-    const json = async (...args: string[]) =>
-      JSON.parse((await cli([...args, "-o", "json"], undefined, env)).stdout);
-    const spec = async () => JSON.stringify((await stored())?.spec);
-
-    const { id, state } = await json("fix", (await json("check")).findings[0].fixes[0].id, "--yes");
-    expect([state, await spec()]).toEqual(["verified", expect.stringContaining('"number":80')]);
-    expect(await json("history")).toMatchObject([{ id, state }]);
-    expect(await json("undo", id)).toMatchObject({ id, state: "undone" });
-    expect(await spec()).toContain('"number":9090');
-    expect((await cli(["undo", id], undefined, env)).code).toBe(1);
   });
 
   it("the webhook fails open while it cannot load the cluster", async () => {

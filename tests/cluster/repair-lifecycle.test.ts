@@ -1,15 +1,18 @@
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import type { RepairContext } from "@/lib/repair/context";
 import { getRepair, listRepairs } from "@/lib/repair/history";
+import { amend } from "@/lib/repair/journal";
 import { previewFix } from "@/lib/repair/preview";
 import { previewUndo, undoRepair } from "@/lib/repair/undo";
+import type { Writer } from "@/lib/sources/types";
+import { runCli } from "../support/cli";
 import { READ_ALL, startCluster, type Cluster, type Json } from "../support/cluster";
 import { installCrds } from "../support/crds";
 import { startFaultProxy } from "../support/fault-proxy";
 import { loadedSource } from "../support/live";
 import { loadManifests, readManifests } from "../support/manifests";
-import { eventually, freePort } from "../support/process";
+import { eventually, freePort, tempDir } from "../support/process";
 import {
   contextOf,
   NGINX_CLASS,
@@ -105,6 +108,24 @@ describe.skipIf(!hasCluster())("a repair from preview to undo", () => {
     expect(await port()).toBe(8081);
     await reaches(context, id, { state: "undone", undo: { state: "verified", user: "admin" } });
     await expect(undoRepair(context, id)).rejects.toThrow("already undone");
+  });
+
+  test("the CLI repairs, lists and undoes, each in its own process", async () => {
+    const { fix, port } = await wrongPort();
+    const env = { KUBECONFIG: cluster.kubeconfig, INGRESS_DOCTOR_STATE_DIR: tempDir() };
+    const json = async (...args: string[]) =>
+      JSON.parse((await runCli([...args, "-o", "json"], { env })).stdout);
+
+    const { findings } = await json("check");
+    expect(findings.flatMap(({ fixes }: Json) => fixes)).toContainEqual(
+      expect.objectContaining({ id: fix }),
+    );
+    const { id, state } = await json("fix", fix, "--yes");
+    expect([state, await port()]).toEqual(["verified", 80]);
+    expect(await json("history")).toMatchObject([{ id, state }]);
+    expect(await json("undo", id)).toMatchObject({ id, state: "undone" });
+    expect(await port()).toBe(8081);
+    expect((await runCli(["undo", id], { env })).code).toBe(1);
   });
 
   test("a user who may not patch gets a local preview and the command", async () => {
@@ -219,33 +240,65 @@ describe.skipIf(!hasCluster())("a repair from preview to undo", () => {
     await reaches(context, repair.id, { state: "verified" });
   });
 
-  test("it waits for the operator's Ingress, gives up in time, and undo deletes that Ingress", async () => {
+  /** A repair that makes KubeRay generate an Ingress, and a stand-in for that operator. */
+  async function enabledRayIngress() {
     const { stored, context, repair } = await seededCase("seed-ray-ingress-not-enabled", (change) =>
       JSON.stringify(change).includes("enableIngress"),
     );
-    await reaches(context, repair.id, saying("pending", /its owner to write Ingress/));
-    const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 11 * 60_000);
-    const late = await getRepair(context, repair.id).finally(() => clock.mockRestore());
-    expect(late.state).toBe("unresolved");
-
     const { apiVersion, kind, metadata } = stored.find((object) => object.kind === "RayCluster");
     const { namespace, name, uid } = metadata;
     const generated = { kind: "Ingress", namespace, name: `${name}-head-ingress` };
-    await cluster.must("POST", cluster.pathOf("Ingress", namespace), {
-      metadata: {
-        name: generated.name,
-        labels: { "ray.io/cluster": name },
-        ownerReferences: [{ apiVersion, kind, name, uid, controller: true }],
-      },
-      spec: { defaultBackend: { service: { name: `${name}-head-svc`, port: { number: 8265 } } } },
-    });
-    await reaches(context, repair.id, { state: "verified" });
+    const generate = () =>
+      cluster.must("POST", cluster.pathOf("Ingress", namespace), {
+        metadata: {
+          name: generated.name,
+          labels: { "ray.io/cluster": name },
+          ownerReferences: [{ apiVersion, kind, name, uid, controller: true }],
+        },
+        spec: { defaultBackend: { service: { name: `${name}-head-svc`, port: { number: 8265 } } } },
+      });
+    return { context, id: repair.id, generated, generate };
+  }
 
-    expect((await previewUndo(context, repair.id)).changes.at(-1)).toEqual({
+  test("it waits for the operator's Ingress, gives up in time, and undo deletes that Ingress", async () => {
+    const { context, id, generated, generate } = await enabledRayIngress();
+    await reaches(context, id, saying("pending", /its owner to write Ingress/));
+    const at = new Date(Date.now() - 11 * 60_000).toISOString();
+    await amend(context, id, (record) => ({ ...record, at }));
+    await reaches(context, id, { state: "unresolved" });
+
+    await generate();
+    await reaches(context, id, { state: "verified" });
+
+    expect((await previewUndo(context, id)).changes.at(-1)).toEqual({
       object: generated,
       delete: true,
     });
-    expect((await undoRepair(context, repair.id)).undo?.remaining).toEqual([]);
-    expect(await cluster.get("Ingress", namespace, generated.name)).toBeUndefined();
+    expect((await undoRepair(context, id)).undo?.remaining).toEqual([]);
+    expect(await cluster.get("Ingress", generated.namespace, generated.name)).toBeUndefined();
+  });
+
+  test.each([
+    ["is listed when its owner has made it again", true],
+    ["is not listed when its owner has removed it", false],
+  ])("an Ingress that an undo was about to delete %s", async (_outcome, madeAgain) => {
+    const { context, id, generated, generate } = await enabledRayIngress();
+    const remove = () => cluster.remove("Ingress", generated.namespace, generated.name);
+    await generate();
+    if (madeAgain) onTestFinished(remove);
+    const writer = context.writer!;
+    const overtaken: Writer = {
+      whoAmI: () => writer.whoAmI(),
+      read: (ref) => writer.read(ref),
+      async write(change, options) {
+        if ("delete" in change && !options.dryRun) {
+          await remove();
+          if (madeAgain) await generate();
+        }
+        return writer.write(change, options);
+      },
+    };
+    const { undo } = await undoRepair({ ...context, writer: overtaken }, id);
+    expect(undo?.remaining).toEqual(madeAgain ? [generated] : []);
   });
 });
