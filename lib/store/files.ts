@@ -1,6 +1,7 @@
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { lock } from "proper-lockfile";
+import writeFileAtomic from "write-file-atomic";
 import { isUserError, messageOf, UserError } from "@/lib/shared/errors";
 import { storeOn } from "./records";
 import type { Collection, Store } from "./types";
@@ -36,17 +37,15 @@ export function fileStore(folder: string): Store {
   const rewrite = (path: string, next: (text?: string) => string | undefined): Promise<boolean> =>
     explained(async () => {
       await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-      const release = await lock(path, LOCK);
-      try {
+      return whileLocked(path, async (requireLock) => {
         const text = next(await read(path));
         if (text === undefined) return false;
-        // Renamed into place, so that a reader never sees half a record.
-        await writeFile(`${path}.new`, text, { mode: 0o600, flush: true });
-        await rename(`${path}.new`, path);
+        requireLock();
+        await writeFileAtomic(path, text, { mode: 0o600 });
+        // Whoever took the lock meanwhile may have read the old record, and will write over this one.
+        requireLock();
         return true;
-      } finally {
-        await release();
-      }
+      });
     });
 
   return storeOn({
@@ -68,6 +67,24 @@ export function fileStore(folder: string): Store {
     },
     delete: (collection, id) => explained(() => rm(pathOf(collection, id), { force: true })),
   });
+}
+
+/** A process that is suspended for longer than `stale` can lose the lock; `requireLock` then throws. */
+async function whileLocked<T>(
+  path: string,
+  work: (requireLock: () => void) => Promise<T>,
+): Promise<T> {
+  let lost = false;
+  // The default handler throws from a timer, which would end the process in mid-repair.
+  const release = await lock(path, { ...LOCK, onCompromised: () => (lost = true) });
+  try {
+    return await work(() => {
+      if (lost)
+        throw new UserError("storage", `Another process took over the lock on ${path}. Try again.`);
+    });
+  } finally {
+    if (!lost) await release();
+  }
 }
 
 function ifMissing<T>(fallback: T): (error: NodeJS.ErrnoException) => T {
