@@ -114,6 +114,10 @@ export class BaseSnapshot implements Snapshot {
     return true;
   }
 
+  forgetDerived(prefix: string): void {
+    this.forget(this.memo.keysStartingWith(prefix));
+  }
+
   private forget(reads: readonly string[]): void {
     this.memo.invalidate(reads);
     this.scratch?.clear();

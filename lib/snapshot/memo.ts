@@ -68,6 +68,10 @@ export class Memo {
     }
   }
 
+  keysStartingWith(prefix: string): string[] {
+    return [...this.entries.keys()].filter((key) => key.startsWith(prefix));
+  }
+
   clear(): void {
     this.entries.clear();
     this.readers.clear();

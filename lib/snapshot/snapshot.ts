@@ -48,6 +48,8 @@ export interface Snapshot {
   /** The way for a derived value to read the clock: it is computed again once `time` passes. */
   hasPassed(time: number): boolean;
   derive<T>(key: string, compute: (snapshot: Snapshot) => T): T;
+  /** For a snapshot that lasts: frees the derived values whose keys start with `prefix`. */
+  forgetDerived?(prefix: string): void;
   /** This snapshot with updates laid over it. Use it at once: it does not follow later changes. */
   overlay(updates: readonly Update[]): Snapshot;
   /** For an overlay: the objects that it lays over its base. */

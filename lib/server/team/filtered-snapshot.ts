@@ -74,7 +74,7 @@ export class FilteredSnapshot implements Snapshot {
   }
 
   derive<T>(key: string, compute: (snapshot: Snapshot) => T): T {
-    return this.unfiltered.derive(`rights:${this.rights.id}|${key}`, () => compute(this));
+    return this.unfiltered.derive(this.rights.keyPrefix + key, () => compute(this));
   }
 
   overlay(updates: readonly Update[]): Snapshot {

@@ -25,6 +25,11 @@ export class Rights {
     return this.namespaces.size === 0;
   }
 
+  /** Starts the key of each value that is derived for these rights. */
+  get keyPrefix(): string {
+    return `rights:${this.id}|`;
+  }
+
   scopeOf(kind: Kind): Scope {
     return this.scopes[kind] ?? [];
   }

@@ -5,9 +5,16 @@ import type { Access } from "../gate";
 import { reviewAccess } from "./access-review";
 import { FilteredSnapshot } from "./filtered-snapshot";
 import { rechecked } from "./recheck";
+import type { Rights } from "./rights";
+import { rightsInUse } from "./rights-in-use";
 
 interface TokenReview {
   status?: { authenticated?: boolean; user?: { username?: string } };
+}
+
+interface Grant {
+  rights: Rights;
+  access: Access;
 }
 
 /** Kubernetes says who a user is and what they may do. */
@@ -19,7 +26,8 @@ export interface Users {
 
 export function usersOf(source: LiveSource, signal: AbortSignal): Users {
   const names = rechecked<string | undefined>(source);
-  const accesses = rechecked<Access>(source);
+  const grants = rechecked<Grant>(source);
+  const noteUse = rightsInUse(source.snapshot);
 
   async function reviewToken(token: string): Promise<string | undefined> {
     const { status } = await source.client.json<TokenReview>({
@@ -30,17 +38,18 @@ export function usersOf(source: LiveSource, signal: AbortSignal): Users {
     return status?.authenticated ? status.user?.username : undefined;
   }
 
-  async function grantAccess(identity: Identity, name: string): Promise<Access> {
+  async function grantAccess(identity: Identity, name: string): Promise<Grant> {
     // The namespaces to ask about come from the cache.
     await source.ready();
     const rights = await reviewAccess(source.client.as(identity), source.snapshot, signal);
     const filtered = rights.unlimited ? undefined : new FilteredSnapshot(source.snapshot, rights);
-    return {
+    const access: Access = {
       snapshot: filtered ?? source.snapshot,
       writer: { ...source.writerAs(identity), whoAmI: async () => name },
       maySee: ({ kind, namespace }) => rights.allow(kind, namespace),
       revision: filtered && (() => filtered.revision()),
     };
+    return { rights, access };
   }
 
   return {
@@ -49,6 +58,12 @@ export function usersOf(source: LiveSource, signal: AbortSignal): Users {
       if (!/^[!-~]+$/.test(identity.token)) return undefined;
       return names(hashOf(identity, 64), () => reviewToken(identity.token));
     },
-    accessOf: (identity, name) => accesses(hashOf(identity, 64), () => grantAccess(identity, name)),
+    async accessOf(identity, name) {
+      const { rights, access } = await grants(hashOf(identity, 64), () =>
+        grantAccess(identity, name),
+      );
+      noteUse(rights);
+      return access;
+    },
   };
 }
