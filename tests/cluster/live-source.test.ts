@@ -1,12 +1,17 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ALL_KINDS } from "@/lib/snapshot/kinds";
 import { listAll, present } from "@/lib/snapshot/snapshot";
 import { ApiClient, loadKubeconfig, openLiveSource } from "@/lib/sources/live";
 import { READ_ALL, startCluster, type Cluster } from "@/tests/support/cluster";
 import { CRDS_PATH, installCrd, smallCrd } from "@/tests/support/crds";
-import { startFaultProxy, type FaultProxy } from "@/tests/support/fault-proxy";
+import {
+  listOf,
+  startFaultProxy,
+  type Exchange,
+  type FaultProxy,
+} from "@/tests/support/fault-proxy";
 import { ingressTo, loadedSource, openSource, serviceNamed, stateOf } from "@/tests/support/live";
 import { loadManifests } from "@/tests/support/manifests";
 import { hasCluster } from "@/tests/support/tools";
@@ -36,14 +41,23 @@ describe.skipIf(!hasCluster())("reading a cluster", () => {
   });
 
   test("nothing is absent until it has loaded, and then changes arrive by themselves", async () => {
-    const source = openSource(cluster.kubeconfig);
+    // One list is held back, since a quick load ends before any progress is announced.
+    const slow = await startFaultProxy(cluster);
+    onTestFinished(() => slow.close());
+    const held: Exchange[] = [];
+    slow.inject(listOf("services"), (exchange) => held.push(exchange));
+    const source = openSource(cluster.kubeconfigFor("admin", { server: slow.url }));
     expect(source.status().connection).toBe("loading");
     expect(stateOf(source, "Service", "nowhere")).toBe("unseen");
     const kindsDone: number[] = [];
     source.subscribe(() => kindsDone.push(source.status().progress?.kindsTotal ?? 0));
 
+    await expect.poll(() => kindsDone).toContain(ALL_KINDS.length);
+    expect(stateOf(source, "Service", "nowhere")).toBe("unseen");
+    slow.heal();
+    for (const exchange of held) exchange.forward();
+
     await source.ready();
-    expect(kindsDone).toContain(ALL_KINDS.length);
     expect(source.status().connection).toBe("live");
     expect(source.snapshot.coverage).toEqual({});
     expect(source.snapshot.serverVersion).toMatch(/^v1\./);
@@ -140,12 +154,14 @@ describe.skipIf(!hasCluster())("reading a cluster", () => {
   });
 
   test("with Secrets turned off it asks for none, and they are unseen", async () => {
-    proxy.log.length = 0;
-    const source = await loadedSource(cluster.kubeconfigFor("admin", { server: proxy.url }), {
+    // The shared proxy may yet log a request of the last test's source.
+    const own = await startFaultProxy(cluster);
+    onTestFinished(() => own.close());
+    const source = await loadedSource(cluster.kubeconfigFor("admin", { server: own.url }), {
       secrets: false,
     });
     expect(stateOf(source, "Secret", "nowhere")).toBe("unseen");
-    expect(proxy.log.filter(({ url }) => url.pathname.includes("secrets"))).toEqual([]);
+    expect(own.log.filter(({ url }) => url.pathname.includes("secrets"))).toEqual([]);
   });
 
   test("with rights in one namespace it reads that one, and the rest is unseen", async () => {

@@ -10,6 +10,7 @@ import { manifestOf } from "@/lib/snapshot/changes";
 import { ingestTrusted } from "@/lib/snapshot/ingest";
 import { isLegacyIngress } from "@/lib/snapshot/legacy-ingress";
 import { sampleObjects } from "@/lib/sources/sample";
+import { snapshotOf } from "../support/checks";
 import { startCluster, type Cluster, type Json } from "../support/cluster";
 import { CRD_SETS, installCrds } from "../support/crds";
 import { loadedSource } from "../support/live";
@@ -18,7 +19,16 @@ import { contextOf } from "../support/repairs";
 import { hasCluster, ROOT } from "../support/tools";
 
 const FAULTS = `${ROOT}/tests/cases/faults`;
-const CASES = readdirSync(FAULTS).filter((name) => !name.startsWith("healthy-"));
+const brokenIn = (name: string): Json[] => readManifests(`${FAULTS}/${name}/broken.yaml`);
+
+/** The cases that must have a fix, and any other that is offered one. */
+const CASES = readdirSync(FAULTS).filter((name) => {
+  if (name.startsWith("healthy-")) return false;
+  const objects = brokenIn(name);
+  const [{ repairable }] = readManifests(`${FAULTS}/${name}/case.json`);
+  if (repairable && !objects.some(isLegacyIngress)) return true;
+  return diagnose(snapshotOf(storable(objects))).findings.some(({ fixes }) => fixes.length > 0);
+});
 
 /** The API server must never call a fixture's webhook, whose Service does not run. */
 function storable(objects: Json[]): Json[] {
@@ -76,10 +86,7 @@ describe.skipIf(!hasCluster())("every fix, on a real API server", () => {
   test.each(CASES)(
     "%s: the preview is what is stored, and undo restores the original",
     async (name) => {
-      const objects = readManifests(`${FAULTS}/${name}/broken.yaml`);
-      const [{ repairable }] = readManifests(`${FAULTS}/${name}/case.json`);
-      const tried = await applyAndUndoEach(objects);
-      expect(tried).toBeGreaterThanOrEqual(repairable && !objects.some(isLegacyIngress) ? 1 : 0);
+      expect(await applyAndUndoEach(brokenIn(name))).toBeGreaterThan(0);
     },
   );
 

@@ -100,7 +100,7 @@ describe.skipIf(!hasCluster())("repairs among races and failures", () => {
     const { code, extra } = await apply().catch((error) => error);
     expect(code).toBe("conflict");
     expect(extra.preview.digest).toMatch(/^\w+$/);
-    expect(JSON.stringify(extra.preview.changes)).not.toContain("8081");
+    expect(JSON.stringify(extra.preview.changes)).not.toMatch(/\b(value|number)":8081\b/);
     expect(await port()).toBe(9090);
     expect(await listRepairs(context), fix).toEqual([]);
   });

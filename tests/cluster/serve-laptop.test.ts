@@ -88,6 +88,7 @@ describe.skipIf(!hasCluster())("serve, on a laptop with a kubeconfig", () => {
     expect(await port()).toBe(8081);
     const { id } = (await post("/repairs", { digest })).body;
     expect(await port()).toBe(80);
+    await expect.poll(async () => (await get(`${API}/repairs/${id}`)).body.state).toBe("verified");
 
     const undone = await dashboard.call(`${API}/repairs/${id}/undo`, {
       method: "POST",
@@ -120,14 +121,14 @@ describe.skipIf(!hasCluster())("serve, on a laptop with a kubeconfig", () => {
   });
 
   test("an outage keeps the findings, marked stale, and tells open tabs", async () => {
-    const { total } = (await get(`${API}/findings?q=8081`)).body;
+    await expect.poll(async () => (await get(`${API}/findings?q=8081`)).body.total).toBe(1);
     const stream = await dashboard.listen(`${API}/events`, bearer(token));
     onTestFinished(stream.close);
     await cluster.stopApiServer();
     await expect.poll(() => stream.notices().at(-1)?.connection).toBe("stale");
     expect((await get(`${API}/findings?q=8081`)).body).toMatchObject({
       connection: "stale",
-      total,
+      total: 1,
       problem: { code: "unreachable" },
     });
     expect((await get(`${API}/trace?url=http://a.test/`)).body[0].caveats[0]).toContain(

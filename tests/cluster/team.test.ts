@@ -172,6 +172,8 @@ describe.skipIf(!hasCluster())("serve, for a team", () => {
   });
 
   test("a change notice goes only to those who may see the change", async () => {
+    // The undo on the other replica must have reached this one, or it would count as a change.
+    await expect.poll(() => portFinding("bob")).toBeDefined();
     const [alice, bob] = await Promise.all(
       ["alice", "bob"].map((user) => one.listen(`${API}/events`, bearer(cluster.tokenOf(user)))),
     );
