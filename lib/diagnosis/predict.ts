@@ -5,11 +5,13 @@ import { predictEndpoints } from "./predictions/endpoints";
 import { predictHelmChart } from "./predictions/helm-chart";
 import { predictOperator } from "./predictions/operators";
 import type { Predictor } from "./predictions/predictor";
+import { predictRollout } from "./predictions/rollouts";
 
 /** In the order that consequences flow: each also sees what the earlier ones predicted. */
 const PREDICTORS: Predictor[] = [
   predictOperator,
   predictHelmChart,
+  predictRollout,
   predictEndpoints,
   predictAllocation,
   predictAddresses,

@@ -1,7 +1,7 @@
 import { only, unique } from "@/lib/shared/collections";
 import { parseImage } from "@/lib/shared/version";
 import { isKind } from "@/lib/snapshot/kinds";
-import type { Ingress, KubeObject } from "@/lib/snapshot/objects";
+import type { Ingress, KubeObject, Pod } from "@/lib/snapshot/objects";
 import { namespaceOf } from "@/lib/snapshot/refs";
 import type { Metadata } from "@/lib/snapshot/shapes/common";
 import { defineIndex, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
@@ -87,4 +87,14 @@ export function isAcmeSolver({ metadata }: KubeObject): boolean {
     metadata.labels?.["acme.cert-manager.io/http01-solver"] === "true" ||
     metadata.name.startsWith("cm-acme-http-solver-")
   );
+}
+
+export function workloadNameOf(pod: Pod): { kind: string; name: string } {
+  const owner = controllerReferenceOf(pod);
+  const hash =
+    pod.metadata.labels?.["pod-template-hash"] ??
+    pod.metadata.labels?.["rollouts-pod-template-hash"];
+  if (owner?.kind === "ReplicaSet" && hash && owner.name.endsWith(`-${hash}`))
+    return { kind: "Deployment", name: owner.name.slice(0, -hash.length - 1) };
+  return owner ?? { kind: "Pod", name: pod.metadata.name };
 }

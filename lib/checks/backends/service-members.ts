@@ -1,11 +1,11 @@
 import { groupBy } from "@/lib/shared/collections";
-import { controllerReferenceOf } from "@/lib/owners/generated";
+import { workloadNameOf } from "@/lib/owners/generated";
 import type { Pod, Service, Workload } from "@/lib/snapshot/objects";
 import { namespaceOf, refOf, type ObjectRef, nameOf } from "@/lib/snapshot/refs";
 import { countEndpoints, portsOf } from "@/lib/snapshot/services";
 import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { readinessOf, selectPods, selectWorkloads } from "@/lib/snapshot/workloads";
-import { type Precondition } from "../define";
+import type { Precondition } from "../define";
 
 /** One workload behind a Service, with a pod or a template that shows what its pods look like. */
 export interface Member {
@@ -14,17 +14,7 @@ export interface Member {
   sample: Pod | Workload;
 }
 
-export function workloadNameOf(pod: Pod): { kind: string; name: string } {
-  const owner = controllerReferenceOf(pod);
-  const hash =
-    pod.metadata.labels?.["pod-template-hash"] ??
-    pod.metadata.labels?.["rollouts-pod-template-hash"];
-  if (owner?.kind === "ReplicaSet" && hash && owner.name.endsWith(`-${hash}`))
-    return { kind: "Deployment", name: owner.name.slice(0, -hash.length - 1) };
-  return owner ?? { kind: "Pod", name: pod.metadata.name };
-}
-
-/** From the pods, and with none in sight from the templates of workloads that are not scaled away. */
+/** From the pods, then from the templates of workloads that have none in sight and want some. */
 export const membersOf = defineQuery(
   "service-members",
   nameOf,
@@ -36,23 +26,22 @@ export const membersOf = defineQuery(
       ({ metadata }) => !metadata.deletionTimestamp,
     );
     const workloads = selectWorkloads(snapshot, namespace, selector).items;
-    if (pods.length === 0) {
-      return workloads
-        .filter((workload) => readinessOf(workload)?.wanted !== 0)
-        .map((sample) => ({
-          name: `${sample.kind} ${sample.metadata.name}`,
-          ref: refOf(sample),
-          sample,
-        }));
-    }
+    if (pods.length + workloads.length === 0) return [];
+    const templates = new Map(
+      workloads.map((workload) => [`${workload.kind} ${workload.metadata.name}`, workload]),
+    );
     const byWorkload = groupBy(
       pods,
       (pod) => `${workloadNameOf(pod).kind} ${workloadNameOf(pod).name}`,
     );
-    return [...byWorkload].flatMap(([name, [sample]]) => {
-      const workload = workloads.find(({ kind, metadata }) => `${kind} ${metadata.name}` === name);
-      return sample ? [{ name, ref: refOf(workload ?? sample), sample }] : [];
-    });
+    const members: Member[] = [];
+    for (const [name, [sample]] of byWorkload)
+      if (sample) members.push({ name, ref: refOf(templates.get(name) ?? sample), sample });
+    for (const [name, sample] of templates) {
+      if (!byWorkload.has(name) && readinessOf(sample)?.wanted !== 0)
+        members.push({ name, ref: refOf(sample), sample });
+    }
+    return members;
   },
 );
 

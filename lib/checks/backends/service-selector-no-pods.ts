@@ -1,7 +1,7 @@
 import { entryOf, uniqueBy } from "@/lib/shared/collections";
 import { closest, isEvidentTypo } from "@/lib/shared/text";
 import { editDirectly } from "@/lib/owners/edits";
-import { controllerReferenceOf } from "@/lib/owners/generated";
+import { controllerReferenceOf, workloadNameOf } from "@/lib/owners/generated";
 import { WORKLOAD_KINDS } from "@/lib/snapshot/kinds";
 import type { Labels, Pod, Service, Workload } from "@/lib/snapshot/objects";
 import { describe, nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
@@ -13,7 +13,7 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { urlsOf } from "../ingress-facts";
 import { candidatesNear } from "../near-names";
-import { workloadNameOf, lacksEndpoints } from "./service-members";
+import { lacksEndpoints } from "./service-members";
 import { usesOf } from "./service-uses";
 
 const MOST_SUGGESTIONS = 3;

@@ -224,3 +224,10 @@ it("reads a mutated object, or refuses it with a file and a line", () => {
     { seed: 5, numRuns: 2000 },
   );
 });
+
+it("leaves out Helm's test hooks, and keeps its other hooks", () => {
+  const hook = (name: string) =>
+    `apiVersion: v1\nkind: Pod\nmetadata: {name: ${name}, annotations: {helm.sh/hook: ${name}}}\n`;
+  const objects = readManifestText(["test", "test-success", "pre-install"].map(hook).join("---\n"));
+  expect(objects.map(({ metadata }) => metadata.name)).toEqual(["pre-install"]);
+});

@@ -27,6 +27,14 @@ export interface ManifestSet {
   locate(ref: ObjectRef, field?: FieldPath): Place | undefined;
 }
 
+/** `helm template` prints these, and a release does not install them. */
+function isHelmTest(raw: RawObject): boolean {
+  const hooks = valueAt(raw, ["metadata", "annotations", "helm.sh/hook"]);
+  return (
+    typeof hooks === "string" && hooks.split(",").every((hook) => hook.trim().startsWith("test"))
+  );
+}
+
 /** `namespace` goes to objects that name none. */
 export function readManifests(files: readonly ManifestFile[], namespace?: string): ManifestSet {
   const warnings: string[] = [];
@@ -40,6 +48,7 @@ export function readManifests(files: readonly ManifestFile[], namespace?: string
     hasContent ||= documents.hasContent;
     for (const manifest of documents.manifests) {
       if (isEndpoints(manifest.raw)) endpoints.push(manifest.raw);
+      if (isHelmTest(manifest.raw)) continue;
       const object = objectIn(manifest, namespace);
       if (!object) continue;
       const written = { file, span: manifest.span, inList: manifest.inList };
