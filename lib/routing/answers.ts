@@ -14,6 +14,11 @@ export function unknownAnswer(hop: Hop, reason: string, before: Step[] = []): An
   });
 }
 
+/** `share` is between 0 and 1. */
+export function percent(share: number): string {
+  return `${Number((share * 100).toFixed(2))}%`;
+}
+
 export function ruleStep(rule: Rule, how: string): Step {
   return {
     hop: "rule",

@@ -17,6 +17,22 @@ const ask = (objects, path = "/", options = {}) =>
   });
 
 describe("a trace", () => {
+  it("names an Ingress that the controller drops, and why", () => {
+    const annotations = nginx({ "configuration-snippet": "expires 1h;" });
+    const { outcome, steps, losers } = ask([nginxController(), rule("home", { annotations })]);
+    expect(outcome).toBe("not-found");
+    expect(steps.at(-1).text).toContain("Ingress shop/home names the host");
+    expect(losers.map(({ reason }) => reason)).toEqual([expect.stringContaining("risk Critical")]);
+  });
+
+  it("says that it assumes a class that it cannot see", () => {
+    const objects = [nginxController(), rule("home")];
+    expect(ask(objects).caveats).toEqual([]);
+    expect(ask(objects, "/", { hide: ["IngressClass"] }).caveats).toEqual([
+      expect.stringContaining("We assume that IngressClass nginx exists"),
+    ]);
+  });
+
   it("gives the hops, the captures and why the others lost", () => {
     const traced = ask(
       [
@@ -77,15 +93,15 @@ describe("a trace", () => {
       rule("b", { annotations: nginx({ canary: "true", "canary-weight": "10" }) }),
     ]);
     expect(traced.candidates).toEqual([
-      { service: "shop/a", share: "90/100" },
-      { service: "shop/b", share: "10/100" },
+      { service: "shop/a", share: "90%" },
+      { service: "shop/b", share: "10%" },
     ]);
   });
 
   it("states what it assumed with no workload in sight", () => {
     expect(ask([rule("a")], "/", { hide: ["Deployment", "IngressClass"] })).toMatchObject({
       outcome: "proxy",
-      caveats: [expect.stringContaining("is assumed")],
+      caveats: [expect.stringContaining("is assumed"), expect.stringContaining("IngressClass")],
     });
   });
 

@@ -248,8 +248,21 @@ function presented(
     ...traced,
     address,
     steps: [step, controllerStep(snapshot, controller), ...result.steps],
-    caveats: [...controller.assumptions, ...result.caveats, ...fragment],
+    caveats: [
+      ...controller.assumptions,
+      ...(source?.kind === "Ingress" ? assumedClass(snapshot, source) : []),
+      ...result.caveats,
+      ...fragment,
+    ],
   };
+}
+
+function assumedClass(snapshot: Snapshot, { spec }: Ingress): string[] {
+  const name = spec?.ingressClassName;
+  const found = name === undefined ? undefined : snapshot.get("IngressClass", undefined, name);
+  return found?.state === "unseen"
+    ? [`We assume that IngressClass ${name} exists and names this controller: ${found.reason}`]
+    : [];
 }
 
 function controllerStep(snapshot: Snapshot, controller: Controller): Step {

@@ -4,9 +4,10 @@ import { unique, uniqueBy } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
 import { describe } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
-import { fromBytes } from "../bytes";
+import { fromBytes, lowerAscii } from "../bytes";
 import { isClaimedBy } from "../claims";
 import { defineControllerQuery } from "../controller-query";
+import { literalPrefix } from "../pcre/sample";
 import { hostsOf, ingressesOnHost, ruleKey, rulesOf, sameRule, wildcardOf } from "../rules";
 import type { Answer, Loser, Request, Rule } from "../types";
 import { isOn, loadIngress } from "./load";
@@ -114,7 +115,7 @@ export function losersOf(
   const matchingKeys = new Set(matching.map(ruleKey));
   const contenders = new Set(matching.map(({ source }) => source.name));
   const losers: Loser[] = [];
-  for (const host of unique([server.host, wildcardOf(request.host) ?? "", ""])) {
+  for (const host of unique([request.host, server.host, wildcardOf(request.host) ?? "", ""])) {
     for (const ingress of ingressesOnHost(snapshot, host).items) {
       // On a crowded host, only a rule that matches would still make it into the list.
       if (losers.length >= MAX_LOSERS && !contenders.has(ingress.metadata.name)) continue;
@@ -122,8 +123,16 @@ export function losersOf(
       for (const rule of rulesOf(ingress).filter(
         (candidate) => candidate.host === host && !sameRule(candidate, winner),
       )) {
-        const { reason } = readNginx(snapshot, controller, ingress, rule);
-        if (host !== server.host)
+        const { reason, state } = readNginx(snapshot, controller, ingress, rule);
+        if (
+          reason &&
+          state === "dropped" &&
+          lowerAscii(path).startsWith(literalPrefix(rule.path)) &&
+          (host !== "" || server.host === "")
+        )
+          losers.unshift({ rule, reason });
+        else if (reason && host === request.host) losers.push({ rule, reason });
+        else if (host !== server.host)
           losers.push({
             rule,
             reason: `Rules for ${server.host} exist, and nginx never falls back to a wildcard or hostless rule.`,

@@ -4,7 +4,7 @@ import { answer, ruleStep, serviceSteps, unknownAnswer } from "../answers";
 import { backendStateOf } from "../backends";
 import { fromBytes } from "../bytes";
 import { withQuery } from "../request";
-import { describeRule } from "../rules";
+import { describeRule, ingressesOnHost } from "../rules";
 import type { Answer, Request, Step, TraceOptions } from "../types";
 import { caveatsOf, losersOf, reloadCaveats } from "./explain";
 import { hasCertificate, selectServer } from "./hosts";
@@ -155,14 +155,20 @@ function answerFromServer(context: Context): Answer {
   };
 }
 
-function matchStep({ server, path, request }: Context, location: Location): Step {
-  if (!location.rule) {
-    const text =
-      server.host === ""
-        ? `No rule names the host ${request.host}, and no hostless rule matches ${fromBytes(path)}.`
-        : `No rule of ${server.host} matches ${fromBytes(path)}.`;
-    return { hop: "rule", state: "broken", label: "No rule", text };
-  }
+function whyNoRule({ snapshot, server, path, request: { host } }: Context): string {
+  if (server.host !== "")
+    return `No rule that the controller serves for ${server.host} matches ${fromBytes(path)}.`;
+  const [naming] = ingressesOnHost(snapshot, host).items;
+  const named = naming
+    ? `${describe(naming)} names the host ${host}, but the controller does not serve it`
+    : `No rule names the host ${host}`;
+  return `${named}, and no hostless rule matches ${fromBytes(path)}.`;
+}
+
+function matchStep(context: Context, location: Location): Step {
+  const { server } = context;
+  if (!location.rule)
+    return { hop: "rule", state: "broken", label: "No rule", text: whyNoRule(context) };
   if (location.rule.isDefault)
     return ruleStep(location.rule, "No path matches, so a default backend answers");
   const cause = server.regexCause?.owner;

@@ -1,6 +1,6 @@
 import { qualifiedName } from "@/lib/snapshot/refs";
 import { present, type Snapshot } from "@/lib/snapshot/snapshot";
-import { answer, serviceSteps, unknownAnswer } from "../answers";
+import { answer, serviceSteps, unknownAnswer, percent } from "../answers";
 import { backendStateOf, type BackendState } from "../backends";
 import type { Answer, Backend, Request, Step } from "../types";
 import { canaryPlan, chooseCanary, cookieOf } from "./canary";
@@ -111,8 +111,8 @@ export function answerFromUpstream(
       { hop: "rule", state: "unknown", label: "Canary", text, object: source },
     ]),
     candidates: [
-      { service: primary.service, share: `${choice.total - choice.weight}/${choice.total}` },
-      { service: alternative.service, share: `${choice.weight}/${choice.total}` },
+      { service: primary.service, share: percent(1 - choice.weight / choice.total) },
+      { service: alternative.service, share: percent(choice.weight / choice.total) },
     ],
     caveats: [text],
   };

@@ -1,5 +1,5 @@
 import type { Snapshot } from "@/lib/snapshot/snapshot";
-import { answer, ruleStep, serviceSteps, unknownAnswer } from "../answers";
+import { answer, ruleStep, serviceSteps, unknownAnswer, percent } from "../answers";
 import type { Answer, Step } from "../types";
 import { perform, type Action, type Ending, type Passage } from "./actions";
 import type { EntryPoint } from "./entry-points";
@@ -107,7 +107,6 @@ function forward(
   const other = proxied(upstreamOf(snapshot, settings, router, canary.backend), uri, steps);
   if (canary.share === 1) return other;
 
-  const percent = (share: number): string => `${Number((share * 100).toFixed(2))}%`;
   const candidates = [
     { service: upstream.service, share: percent(1 - canary.share) },
     { service: other.service ?? "", share: percent(canary.share) },
