@@ -48,7 +48,8 @@ function doubtAbout(snapshot: Snapshot, finding: Finding, fix: Fix): string | un
     object ? [object, ...neighboursOf(after, object)] : [],
   );
   for (const object of uniqueBy(touched, keyOf)) {
-    const exposure = object.kind === "Ingress" && exposureOf(after, object);
+    const exposure =
+      object.kind === "Ingress" && (exposureOf(after, object) ?? lapsedGuardOf(after, object));
     if (exposure && startsAnswering(snapshot, after, object)) return exposure;
     const before = new Set(checkSubject(snapshot, object).faults.map((seen) => seen.finding.id));
     const added = checkSubject(after, object).faults.find(
@@ -57,6 +58,22 @@ function doubtAbout(snapshot: Snapshot, finding: Finding, fix: Fix): string | un
     if (added) return `It leaves this to look at: ${added.finding.summary}`;
   }
   return undefined;
+}
+
+const GUARD = /auth|source.?range|(allow|white|deny).?list/i;
+
+/** An Ingress that asks for a login or an address filter, while some annotation of its does nothing. */
+function lapsedGuardOf(snapshot: Snapshot, ingress: Ingress): string | undefined {
+  if (!Object.keys(ingress.metadata.annotations ?? {}).some((key) => GUARD.test(key)))
+    return undefined;
+  const lapse = checkSubject(snapshot, ingress).faults.find(
+    ({ finding: { severity, evidence } }) =>
+      severity !== "info" && evidence[0]?.field?.[1] === "annotations",
+  );
+  return (
+    lapse &&
+    `The app becomes reachable, and its access restriction may not be in force: ${lapse.finding.summary}`
+  );
 }
 
 function startsAnswering(before: Snapshot, after: Snapshot, ingress: Ingress): boolean {

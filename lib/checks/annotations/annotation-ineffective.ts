@@ -37,7 +37,8 @@ export const annotationIneffective = defineCheck({
             slug: "mark-canary",
             title: 'Set canary to "true"',
             plan: editIngress(snapshot, ingress, [setAnnotation(canary, "true")]),
-            consequence: "It then gets the share of traffic that its settings ask for.",
+            consequence:
+              "It then gets the share of traffic that its settings ask for, on every host that uses the primary's Service and port.",
           },
         ],
         explains: [CAUSE.duplicate(ingress.metadata)],

@@ -86,8 +86,8 @@ export const annotationInvalidValue = defineCheck({
         key: name,
         severity: fatal && (settings.certain || rejection === denied) ? "error" : "warning",
         at: annotationPath(key),
-        // A URL may hold credentials, so it is not quoted.
-        summary: `The annotation ${name} on Ingress ${nameOf(ingress)} has an invalid value${value.length <= 60 && !value.includes("://") ? `, "${value}"` : ""}.`,
+        // A URL or a query may hold credentials, so it is not quoted.
+        summary: `The annotation ${name} on Ingress ${nameOf(ingress)} has an invalid value${value.length <= 60 && !/:\/\/|\?/.test(value) ? `, "${value}"` : ""}.`,
         detail: [
           `${rejection?.reason ?? `${name} must be ${wasBoolean ? "a path" : info.expected}`}. ${effect}`,
           ...assumptions,

@@ -43,6 +43,14 @@ function nearMisses(snapshot: Snapshot, { namespace, name, port }: Backend): Ser
     .slice(0, MOST_SUGGESTIONS);
 }
 
+/** `api-pprod` is one letter from `api-prod`, and no typo of it. */
+function namesStage(written: string, other: string): boolean {
+  const shared = other.split("-");
+  return written
+    .split("-")
+    .some((word) => !shared.includes(word) && /pro?d|sta?g|test|dev|uat/.test(word));
+}
+
 export const backendServiceMissing = defineCheck({
   id: "backend-service-missing",
   family: "Backends",
@@ -77,7 +85,7 @@ export const backendServiceMissing = defineCheck({
       // A Service that has a route of its own is more likely a sibling than the one that was meant.
       const stem = (text: string): string => text.replace(/-(svc|service)$/, "");
       const obvious = (other: string): boolean =>
-        (stem(other) === stem(name) || isEvidentTypo(name, other)) &&
+        (stem(other) === stem(name) || (isEvidentTypo(name, other) && !namesStage(name, other))) &&
         ingressesUsing(snapshot, namespaceOf(ingress), other).items.length === 0;
       yield fault({
         key: name,

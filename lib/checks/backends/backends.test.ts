@@ -1,7 +1,15 @@
 import { expect } from "vitest";
 import { parseRequest } from "@/lib/routing/request";
 import { trace } from "@/lib/routing/trace";
-import { app, ingress, manifest, nginx, service, workload } from "@/lib/sources/sample/builders";
+import {
+  app,
+  ingress,
+  manifest,
+  nginx,
+  service,
+  workload,
+  pod,
+} from "@/lib/sources/sample/builders";
 import { nginxController, traefikController } from "@/lib/sources/sample/controllers";
 import { testCheck, warningEvent, withStatus, without } from "@/tests/support/checks";
 
@@ -51,6 +59,11 @@ testCheck("backend-service-missing", {
       says: /has cart-admin/,
       safe: false,
     },
+    "another stage, one letter away": {
+      objects: [controller, app("shop/api-prod"), cart({ service: "api-pprod" })],
+      says: /api-prod/,
+      safe: false,
+    },
     "a sibling in another region": {
       objects: [controller, app("shop/orders-us"), cart({ service: "orders-eu" })],
       says: /orders-us/,
@@ -84,6 +97,15 @@ testCheck("backend-port-missing", {
       says: /no port 81/,
       safe: true,
       after: reachesApp,
+    },
+    "a wrong number in front of a login that is misspelt": {
+      objects: site(
+        {},
+        { port: 81, annotations: nginx({ "auth-ur": "https://sso.example.test/" }) },
+      ),
+      says: /no port 81/,
+      safe: false,
+      alongside: true,
     },
     "a targetPort on Traefik": {
       objects: onTraefik({}, { port: 8080 }),
@@ -366,6 +388,14 @@ testCheck("service-target-port", {
         selector: { "app.kubernetes.io/name": "ingress-nginx-controller" },
         ports: [{ name: "ssh", port: 22 }],
       }),
+    ],
+    "a stray pod beside a workload whose own are not in sight": [
+      without(
+        site({ service: { ports: [{ port: 80, targetPort: "http" }] } }),
+        "Pod",
+        "EndpointSlice",
+      ),
+      pod("shop/probe", { containers: [{ name: "wget" }] }, true, { labels: { app: "cart" } }),
     ],
     "pods that declare nothing": site({ container: { ports: [] } }),
     "pods that declare only metrics": site({

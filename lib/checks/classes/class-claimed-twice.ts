@@ -42,7 +42,7 @@ export const classClaimedTwice = defineCheck({
     yield fault({
       severity: migrating ? "info" : "warning",
       at: CLASS_FIELD,
-      summary: `${controllers.length} controllers both claim Ingress ${nameOf(ingress)}.`,
+      summary: `${controllers.length} controllers claim Ingress ${nameOf(ingress)}.`,
       detail: `${listOf(controllers.map(({ name }) => name))} each serve it${className === undefined ? ", because it names no class in spec.ingressClassName" : ` as class ${className}`}. It is reachable through all of them, and its address can flip between theirs.`,
       related: controllers.flatMap(({ workload }) => workload ?? []),
       urls: ingressUrls(snapshot, [ingress]),

@@ -84,7 +84,7 @@ export const tlsIssuerMissing = defineCheck({
       severity: unissued ? "error" : "warning",
       at: annotationPath(key),
       summary: `Ingress ${nameOf(ingress)} names the ${kind} ${name}, which does not exist.`,
-      detail: `cert-manager cannot ${unissued ? "issue" : "renew"} its certificate. ${namesake ? `${name} is ${otherKind === "Issuer" ? "an" : "a"} ${otherKind}, which is named with ${KEYS[otherKind]}.` : names.length > 0 ? `There is ${listOf(names)}.` : `There is no ${kind} to use.`}`,
+      detail: `cert-manager cannot ${unissued ? "issue" : "issue or renew"} its certificate. ${namesake ? `${name} is ${otherKind === "Issuer" ? "an" : "a"} ${otherKind}, which is named with ${KEYS[otherKind]}.` : names.length > 0 ? `There is ${listOf(names)}.` : `There is no ${kind} to use.`}`,
       related: namesake && [refOf(namesake)],
       urls: entries.flatMap(({ urls }) => urls),
       fixes,
