@@ -24,7 +24,8 @@ export async function applyFix(
 ): Promise<Repair> {
   const writer = writerOf(context);
   const plan = await planFix(context, request);
-  if (!plan && request.fix !== ALL_SAFE && !FIX_ID.test(request.fix)) throw noSuchFix(request);
+  if (!plan && request.fix !== ALL_SAFE && !FIX_ID.test(request.fix))
+    throw noSuchFix(context.source.snapshot, request);
   if (plan?.preview.local) throw refusalFor(plan.preview.local);
   if (plan?.preview.digest !== request.digest) throw outOfDate(context, plan);
 

@@ -51,7 +51,7 @@ export function previewLocally(
   local: LocalReason,
 ): Preview {
   const proposal = propose(snapshot, request);
-  if (!proposal) throw noSuchFix(request);
+  if (!proposal) throw noSuchFix(snapshot, request);
   return planLocally(snapshot, proposal, { local }).preview;
 }
 

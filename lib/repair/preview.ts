@@ -10,7 +10,7 @@ const MOST_ATTEMPTS = 3;
 /** Writes nothing. */
 export async function previewFix(context: RepairContext, request: FixRequest): Promise<Preview> {
   const plan = await planFix(context, request);
-  if (!plan) throw noSuchFix(request);
+  if (!plan) throw noSuchFix(context.source.snapshot, request);
   return plan.preview;
 }
 

@@ -2,7 +2,7 @@ import type { Finding } from "@/lib/checks/types";
 import { diagnose, findFix } from "@/lib/diagnosis/diagnose";
 import { listFindings } from "@/lib/diagnosis/select";
 import { UserError } from "@/lib/shared/errors";
-import { count } from "@/lib/shared/text";
+import { count, listOf } from "@/lib/shared/text";
 import type { Change } from "@/lib/snapshot/changes";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { safeTogether } from "./safe-together";
@@ -35,11 +35,14 @@ export function propose(
   return { title, safe, consequence, changes, findings: [found.finding], warnings: [] };
 }
 
-export function noSuchFix({ fix }: FixRequest): UserError {
+export function noSuchFix(snapshot: Snapshot, { fix }: FixRequest): UserError {
+  if (fix === ALL_SAFE) return new UserError("not-found", "No finding has a safe fix.");
+  const finding = diagnose(snapshot).findings.find(({ id }) => id === fix);
+  const offered = listOf(finding?.fixes.map(({ id }) => id) ?? [], 5);
   return new UserError(
     "not-found",
-    fix === ALL_SAFE
-      ? "No finding has a safe fix."
+    finding
+      ? `"${fix}" is a finding, not a fix. ${offered ? `Its fixes: ${offered}.` : "It has none."}`
       : `There is no fix "${fix}". Its finding may have gone: list the findings again.`,
   );
 }

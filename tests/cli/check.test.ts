@@ -154,6 +154,17 @@ it("traces URLs in order, and exits 0 whatever the outcome", async () => {
   });
 });
 
+it("shows the findings along a traced path, and tells a finding's id from a fix's", async () => {
+  const { stdout } = await runCli(["trace", "http://pay.example.com/", ...EXAMPLES]);
+  const [, fix, finding] = /Findings along this path\n.*no port.*\n +Fix +((\w+)-\S+)/.exec(
+    stdout,
+  )!;
+  expect(await runCli(["fix", finding!, "--dry-run", ...EXAMPLES])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`is a finding, not a fix. Its fixes: ${fix}`),
+  });
+});
+
 it("lists routes, with the source's flags before or after the command", async () => {
   expect((await runCli([...EXAMPLES, "routes"])).stdout).toMatch(
     /shop\.example\.com +\/cart\(\/\|\$\)\(\.\*\) +regex +cart:80 +\/\$2/,

@@ -1,5 +1,6 @@
 import { curlCommand, parseHeaders, parseRequest } from "@/lib/routing/request";
 import { trace } from "@/lib/routing/trace";
+import { findingsOn } from "@/lib/server/views/trace";
 import { EXIT, type ExitStatus, type OutputFlags } from "../flags";
 import { withSource } from "../sources";
 import { print, printJson, styled } from "../terminal";
@@ -11,18 +12,18 @@ export async function run(
 ): Promise<ExitStatus> {
   const headers = parseHeaders(flags.header ?? []);
   const requests = urls.map((url) => parseRequest(url, headers));
-  const traces = await withSource(flags, {}, ({ snapshot }) =>
-    requests.map((request) => ({
+  await withSource(flags, {}, ({ snapshot }) => {
+    const traces = requests.map((request) => ({
       ...trace(snapshot, request, { explain: true, follow: true }),
       curl: curlCommand(request),
-    })),
-  );
-  if (flags.output === "json") printJson(traces);
-  else
-    print(
-      traces
-        .flatMap((answer) => [...traceLines(answer), styled("dim", `  ${answer.curl}`), ""])
-        .slice(0, -1),
-    );
+    }));
+    if (flags.output === "json") return printJson(traces);
+    const lines = traces.flatMap((answer) => [
+      ...traceLines(answer, findingsOn(snapshot, answer, flags.ignore)),
+      styled("dim", `  ${answer.curl}`),
+      "",
+    ]);
+    print(lines.slice(0, -1));
+  });
   return EXIT.fine;
 }

@@ -25,18 +25,24 @@ export function headline({
   ];
 }
 
+function labelled(label: string, text: string | undefined): Line[] {
+  return text ? [[styled("dim", label.padEnd(9)), text]] : [];
+}
+
+export function fixLines({ fixes }: PublicFinding): Line[] {
+  return fixes.flatMap(({ id, title, safe }) =>
+    labelled("Fix", `${id}  ${title}${safe ? " (safe)" : ""}`),
+  );
+}
+
 export function findingLines(finding: PublicFinding): Line[] {
-  const labelled = (label: string, text: string | undefined): Line[] =>
-    text ? [[styled("dim", label.padEnd(9)), text]] : [];
   return [
     headline(finding),
     ...indented([
       finding.detail,
       ...labelled("URLs", listOf(finding.urls, 3)),
       ...labelled("Related", listOf(finding.related.map(describeRef), 3)),
-      ...finding.fixes.flatMap(({ id, title, safe }) =>
-        labelled("Fix", `${id}  ${title}${safe ? " (safe)" : ""}`),
-      ),
+      ...fixLines(finding),
       ...labelled("Run", finding.command),
       ...labelled("Silenced", finding.silenced),
       ...labelled("Check", `${finding.check}, finding ${finding.id}`),
@@ -51,11 +57,9 @@ export function notCheckedLines(notChecked: readonly NotChecked[]): Line[] {
   const byReason = [...groupBy(notChecked, ({ reason }) => reason)];
   const lines = byReason.slice(0, MOST_REASONS).flatMap(([reason, gaps]): Line[] => {
     const objects = unique(gaps.flatMap((gap) => gap.objects.map(describeRef)));
+    if (gaps.every((gap) => gap.count === 0)) return [`Other objects: ${reason}`];
     const checks = listOf(unique(gaps.map(({ check }) => check)), 3);
-    return [
-      gaps.every((gap) => gap.count === 0) ? `Other objects: ${reason}` : reason,
-      styled("dim", `  ${checks}${objects.length > 0 ? `, for ${listOf(objects, 3)}` : ""}`),
-    ];
+    return [reason, styled("dim", `  ${checks}, for ${listOf(objects, 3)}`)];
   });
   if (byReason.length > MOST_REASONS)
     lines.push(`${byReason.length - MOST_REASONS} more reasons are in -o json.`);

@@ -37,7 +37,10 @@ export function previewLines(preview: Preview, diffs?: Line[]): Line[] {
     ...(managers.length > 0 ? indented(lastingChange?.trimEnd().split("\n") ?? []) : []),
   ]);
   return [
-    [styled("bold", preview.title), preview.safe ? " (safe)" : ""],
+    [
+      styled("bold", preview.title),
+      preview.safe && !preview.title.includes("safe fix") ? " (safe)" : "",
+    ],
     "",
     ...section("Routes that change", routeChangeLines(preview.routeChanges)),
     ...(diffs ??

@@ -1,7 +1,9 @@
+import { type PublicFinding } from "@/lib/diagnosis/types";
 import { describeAnswer } from "@/lib/routing/trace";
 import type { RouteChange, Step, Trace } from "@/lib/routing/types";
 import { describeRef } from "@/lib/snapshot/refs";
 import { styled, type Line, type Piece } from "../terminal";
+import { fixLines, headline } from "./findings";
 import { indented, section } from "./layout";
 
 const MARKS: Record<Step["state"], Piece> = {
@@ -12,15 +14,25 @@ const MARKS: Record<Step["state"], Piece> = {
 
 const MOST_LOSERS = 10;
 
-export function traceLines(trace: Trace): Line[] {
+export function traceLines(trace: Trace, findings: readonly PublicFinding[]): Line[] {
   const losers = trace.losers
     .slice(0, MOST_LOSERS)
     .map(({ rule, reason }) => `${describeRef(rule.source)} ${rule.host}${rule.path}: ${reason}`);
   if (trace.losers.length > MOST_LOSERS)
     losers.push(`${trace.losers.length - MOST_LOSERS} more are in -o json.`);
+  // These hops come before the rules, so the answer is only what would follow.
+  const blocked = trace.steps.find(
+    ({ hop, state }) =>
+      state === "broken" && (hop === "address" || hop === "controller") && trace.controller,
+  );
   const compact = (title: string, lines: Line[]): Line[] => section(title, lines).slice(0, -1);
   return [
-    [styled("bold", trace.url), " → ", styled("bold", describeAnswer(trace))],
+    [
+      styled("bold", trace.url),
+      " → ",
+      styled("bold", describeAnswer(trace)),
+      blocked ? styled("red", `, but its ${blocked.hop} is broken`) : "",
+    ],
     ...indented([
       ...trace.steps.map(({ state, hop, text }): Line => [
         MARKS[state],
@@ -45,6 +57,10 @@ export function traceLines(trace: Trace): Line[] {
         (trace.others ?? []).map((other) => `${other.controller} → ${describeAnswer(other)}`),
       ),
       ...compact("Caveats", trace.caveats),
+      ...compact(
+        "Findings along this path",
+        findings.flatMap((finding) => [headline(finding), ...indented(fixLines(finding))]),
+      ),
     ]),
   ];
 }

@@ -1,4 +1,5 @@
 import type { Finding } from "@/lib/checks/types";
+import { barePathOf } from "@/lib/routing/examples";
 import { curlCommand, parseHeaders, parseRequest } from "@/lib/routing/request";
 import { trace } from "@/lib/routing/trace";
 import type { Trace } from "@/lib/routing/types";
@@ -26,22 +27,34 @@ export function traceView(
   const request = parseRequest(url, parseHeaders(headerLines));
   const answer = trace(snapshot, request, { explain: true, follow: true });
   const source = answer.rule && objectAt(snapshot, answer.rule.source);
-  const findingsOf = findingLookup(snapshot, ignore);
-  const findings = unique(
-    [answer, ...(answer.redirects ?? [])].flatMap((hop) => findingsAlong(hop, findingsOf)),
-  );
   return {
     trace: answer,
-    findings: findings.slice(0, MOST_FINDINGS).map((finding) => briefFinding(finding)),
+    findings: findingsOn(snapshot, answer, ignore).map((finding) => briefFinding(finding)),
     curl: curlCommand(request, source?.kind === "Ingress" ? addressesOf(source)[0] : undefined),
   };
 }
 
-function findingsAlong({ steps, rule, losers, outcome }: Trace, findingsOf: FindingsOf): Finding[] {
+export function findingsOn(
+  snapshot: Snapshot,
+  answer: Trace,
+  ignore: readonly string[] = [],
+): Finding[] {
+  const findingsOf = findingLookup(snapshot, ignore);
+  const hops = [answer, ...(answer.redirects ?? [])];
+  return unique(hops.flatMap((hop) => findingsAlong(hop, findingsOf))).slice(0, MOST_FINDINGS);
+}
+
+function findingsAlong(
+  { url, steps, rule, losers, outcome }: Trace,
+  findingsOf: FindingsOf,
+): Finding[] {
   const broken = steps.find(({ state }) => state === "broken");
   // With no rule to answer, the cause is in one that should have. Losers come nearest first.
-  const suspects =
-    outcome === "not-found" ? losers.slice(0, 3).map((loser) => loser.rule.source) : [];
+  const suspects = (outcome === "not-found" ? losers : [])
+    // A hostless rule is there for every URL, so only its path ties it to this one.
+    .filter((loser) => loser.rule.host !== "" || url.includes(barePathOf(loser.rule)))
+    .slice(0, 3)
+    .map((loser) => loser.rule.source);
   const passed = steps.flatMap(({ object }) =>
     // A shared controller is related to many findings that have nothing to do with this URL.
     object

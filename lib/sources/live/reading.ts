@@ -91,7 +91,13 @@ export class Reading implements FeedHost {
     // A dashboard shows what is forbidden and waits for the rights. A single run cannot.
     const isBlind =
       !this.watching && ![...this.readers.values()].some(({ isReadAnywhere }) => isReadAnywhere);
-    return isBlind && !this.isLoading ? feeds.at(-1)?.problem : undefined;
+    const denial = isBlind && !this.isLoading ? feeds.at(-1)?.problem : undefined;
+    return denial && !this.options.namespace
+      ? new UserError(
+          denial.code,
+          `${denial.message} If you have rights in one namespace, name it with -n.`,
+        )
+      : denial;
   }
 
   progress(): SourceStatus["progress"] {
