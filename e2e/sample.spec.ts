@@ -118,6 +118,8 @@ test("objects, findings and checks link to each other", async ({ page, sample })
 });
 
 test("links to what is not there say so", async ({ page, sample }) => {
+  await sample.open(page, "/?namespace=nosuch");
+  await expect(page.getByRole("heading", { name: "There is no such namespace" })).toBeVisible();
   for (const [path, heading] of [
     ["/?finding=0000", "This finding is not reported now"],
     ["/services?object=shop/nothing", "Service shop/nothing does not exist"],

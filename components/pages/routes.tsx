@@ -110,13 +110,15 @@ function RouteTable({ rows }: { rows: RouteRow[] }): ReactNode {
             <td>
               <BackendLink rule={rule} />
             </td>
-            <td title={reason ?? controller}>
+            <td title={reason ?? controller} className="whitespace-normal">
               {controller && (
-                <span className="mr-2 text-xs">{shortControllerName(controller)}</span>
-              )}
+                <span className="mr-1 text-xs whitespace-nowrap">
+                  {shortControllerName(controller)}
+                </span>
+              )}{" "}
               <RouteState state={state} />
             </td>
-            <td>
+            <td className="whitespace-normal">
               <LinkTo data-row to={{ object: rule.source }} className="code">
                 {qualifiedName(rule.source)}
               </LinkTo>

@@ -174,6 +174,12 @@ function NoFindings({ page }: { page: OverviewView }): ReactNode {
       </Empty>
     );
 
+  if (page.noSuchNamespace)
+    return (
+      <Empty icon={CircleDashed} title="There is no such namespace">
+        Choose another above. Nothing was checked.
+      </Empty>
+    );
   if (page.notChecked.length > 0 || page.unseen)
     return (
       <Empty icon={CircleDashed} title="No findings in what could be checked" action={action}>

@@ -13,6 +13,8 @@ export interface OverviewView extends FindingPage {
   ingresses: number;
   /** Why there may be more Ingresses. */
   unseen?: string;
+  /** The namespace asked for does not exist, and nothing is in it. */
+  noSuchNamespace: boolean;
   /** How many findings have a safe fix. */
   safeFixes: number;
 }
@@ -27,6 +29,10 @@ export function overviewView(view: View, query: Parameters<typeof findingPage>[1
     ...page,
     ingresses: items.length,
     unseen,
+    noSuchNamespace:
+      namespace !== undefined &&
+      snapshot.get("Namespace", undefined, namespace).state === "absent" &&
+      !namespacesView(snapshot).includes(namespace),
     safeFixes: findings.filter(({ fixes }) => fixes.some(({ safe }) => safe)).length,
   };
 }
