@@ -91,7 +91,10 @@ async function buildViewer(outdir) {
 }
 
 function buildWeb(outdir) {
-  if (!succeeds(process.execPath, [fromRoot("node_modules/next/dist/bin/next"), "build"]))
+  console.error("Building the dashboard, which takes a minute or two…");
+  // Its errors go to standard error. The rest is a table of routes.
+  const next = fromRoot("node_modules/next/dist/bin/next");
+  if (!succeeds(process.execPath, [next, "build"], { stdout: "ignore" }))
     fail("The dashboard's build failed.");
   // npm packs no symbolic links, and sharp is a native image library that no page needs.
   const copy = (from, to) =>
