@@ -119,7 +119,7 @@ function RouteTable({ rows }: { rows: RouteRow[] }): ReactNode {
               <RouteState state={state} />
             </td>
             <td className="whitespace-normal">
-              <LinkTo data-row to={{ object: rule.source }} className="code">
+              <LinkTo data-row to={{ object: rule.source }} className="code wrap-normal!">
                 {qualifiedName(rule.source)}
               </LinkTo>
             </td>
