@@ -5,11 +5,14 @@ import { defineIndex, type Snapshot } from "./snapshot";
 
 type Event = ObjectOf<"Event">;
 
+/** The API server mends these itself, and can raise one for any Service that is being created. */
+const SELF_REPAIRS = ["ClusterIPNotAllocated", "PortNotAllocated"];
+
 const warningsByObject = defineIndex({
   id: "event-object",
   kind: "Event",
-  keys: ({ type, involvedObject: about, metadata }) =>
-    type === "Warning" && about?.name
+  keys: ({ type, reason = "", involvedObject: about, metadata }) =>
+    type === "Warning" && !SELF_REPAIRS.includes(reason) && about?.name
       ? [
           `${about.kind}/${qualifiedName({ namespace: about.namespace ?? metadata.namespace, name: about.name })}`,
         ]

@@ -446,6 +446,10 @@ function withExtraEndpoint(conditions) {
 
 testCheck("service-degraded", {
   healthy: {
+    "an address that the API server repairs itself": [
+      site(),
+      warningEvent(service("shop/cart")[0], "ClusterIPNotAllocated", "not allocated; repairing"),
+    ],
     "a terminating endpoint": withExtraEndpoint({ ready: false, serving: true, terminating: true }),
   },
   faulty: {
