@@ -448,7 +448,11 @@ testCheck("service-degraded", {
   healthy: {
     "an address that the API server repairs itself": [
       site(),
-      warningEvent(service("shop/cart")[0], "ClusterIPNotAllocated", "not allocated; repairing"),
+      warningEvent(
+        app("shop/cart").find(({ kind }) => kind === "Service"),
+        "ClusterIPNotAllocated",
+        "not allocated; repairing",
+      ),
     ],
     "a terminating endpoint": withExtraEndpoint({ ready: false, serving: true, terminating: true }),
   },
