@@ -45,16 +45,13 @@ export function trim(object: KubeObject, raw: RawObject): void {
         trimPodSpec(group?.template?.spec);
       return;
     }
-    case "EndpointSlice": {
-      const { name, namespace, labels } = object.metadata;
-      const service = labels?.[SERVICE_NAME_LABEL];
+    case "EndpointSlice":
       object.metadata = {
-        name,
-        namespace,
-        labels: service === undefined ? undefined : { [SERVICE_NAME_LABEL]: service },
+        name: object.metadata.name,
+        namespace: object.metadata.namespace,
+        labels: pick(object.metadata.labels, (key) => key === SERVICE_NAME_LABEL),
       };
       return;
-    }
     case "Secret":
     case "Node":
     case "Job":

@@ -1,4 +1,5 @@
 import { entryOf } from "@/lib/shared/collections";
+import { annotationParts } from "@/lib/routing/nginx/load";
 import type { NginxSettings } from "@/lib/routing/nginx/settings";
 import type { Ingress } from "@/lib/snapshot/objects";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
@@ -37,7 +38,7 @@ export function effectOfEnabling(
   key: string,
   value = "",
 ): string | undefined {
-  const name = key.slice(key.indexOf("/") + 1);
+  const [, name] = annotationParts(key);
   const settings = nginxViewOf(snapshot, ingress)?.controller.settings;
   if (HARMLESS.test(name) || (settings && onlyRaisesLimit(settings, name, value))) return undefined;
   return (

@@ -192,8 +192,9 @@ export function loadAll(
   controller: NginxController,
   ingresses: readonly Ingress[],
 ): Loaded[] {
-  const claimed = ingresses.filter((ingress) => isClaimedBy(snapshot, controller, ingress));
-  return (claimed.length > 1 ? claimed.sort(byAge) : claimed)
+  return ingresses
+    .filter((ingress) => isClaimedBy(snapshot, controller, ingress))
+    .sort(byAge)
     .map((ingress) => loadIngress(snapshot, controller, ingress))
     .filter(({ dropped }) => !dropped);
 }

@@ -59,45 +59,20 @@ export function wantsRegex(location: Location): boolean {
 }
 
 export function arrangeLocations(declared: readonly Location[]): Arrangement {
-  const sorted = [...declared].sort(
+  const sorted = declared.toSorted(
     (a, b) => b.path.length - a.path.length || compareText(b.path, a.path),
   );
-  const locations: Location[] = [];
-  sorted.forEach((location, position) => {
+  const exactPaths = new Set(sorted.filter(({ exact }) => exact).map(({ path }) => path));
+  const locations = flatMap(sorted, (location): Location[] => {
     const { path } = location;
-    if (path === "/" || location.exact || wantsRegex(location))
-      return void locations.push(location);
-    locations.push({ ...location, path: path.endsWith("/") ? path : `${path}/` });
-    if (!hasExactTwin(sorted, position)) locations.push({ ...location, exact: true });
+    if (path === "/" || location.exact || wantsRegex(location)) return [location];
+    const below = { ...location, path: path.endsWith("/") ? path : `${path}/` };
+    return exactPaths.has(path) ? [below] : [below, { ...location, exact: true }];
   });
 
   const regexCause = locations.find(wantsRegex);
-  const breakages = regexCause
-    ? flatMap(locations, regexBreakage)
-    : mayCollide(declared)
-      ? duplicates(locations)
-      : [];
+  const breakages = regexCause ? flatMap(locations, regexBreakage) : duplicates(locations);
   return { locations, regexCause, breakages };
-}
-
-/** Equal paths sort next to each other. */
-function hasExactTwin(sorted: readonly Location[], position: number): boolean {
-  const path = sorted[position]?.path;
-  for (let step = -1; step <= 1; step += 2) {
-    for (let other = position + step; sorted[other]?.path === path; other += step)
-      if (sorted[other]?.exact) return true;
-  }
-  return false;
-}
-
-export function stemOf(path: string): string {
-  return path.endsWith("/") ? path.slice(0, -1) : path;
-}
-
-/** Only a path that is declared twice, or with and without its final slash, can give two equal locations. */
-function mayCollide(declared: readonly Location[]): boolean {
-  const stems = declared.map(({ path }) => stemOf(path));
-  return new Set(stems).size < stems.length;
 }
 
 function duplicates(locations: readonly Location[]): Breakage[] {

@@ -3,12 +3,16 @@ import { literalPrefix } from "../pcre/sample";
 import { hostsOf, ingressesOnHost, rulesOf } from "../rules";
 import type { Rule } from "../types";
 import { isOn, type Loaded } from "./load";
-import { FEW_LOCATIONS, regexBreakage, stemOf } from "./locations";
+import { FEW_LOCATIONS, regexBreakage } from "./locations";
 import type { NginxController } from "./settings";
 import { canaryOwner } from "./upstreams";
 
 /** Printable ASCII without a backslash, which nginx reads as it is written. */
 const AS_WRITTEN = /^\/[!-[\]-~]*$/;
+
+function stemOf(path: string): string {
+  return path.endsWith("/") ? path.slice(0, -1) : path;
+}
 
 /**
  * True only if nginx loads every rule of the Ingress and none hides another. Most Ingresses are
