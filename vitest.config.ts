@@ -29,7 +29,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["{app,bench,components,lib,tests}/**/*.test.{ts,tsx}"],
-          exclude: ["tests/{cli,cluster,differential,install}/**"],
+          exclude: ["tests/{cli,cluster,differential,install,upstream}/**"],
           testTimeout: 60_000,
         },
       },
@@ -37,6 +37,7 @@ export default defineConfig({
       withPrograms("cluster", BUILD_CLI),
       withPrograms("differential"),
       withPrograms("install"),
+      withPrograms("upstream", BUILD_CLI),
     ],
   },
 });

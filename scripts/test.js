@@ -1,5 +1,5 @@
 // npm test [-- TIER…]: gets what the tiers need, runs them all, and ends with the totals.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { fail, fromRoot, installIfNeeded, succeeds } from "./project.js";
 
 installIfNeeded();
@@ -39,21 +39,33 @@ function hasTools(names) {
   return missing.length === 0;
 }
 
+const vitestArguments = (project) => [
+  "node_modules/vitest/vitest.mjs",
+  "run",
+  `--project=${project}`,
+  "--reporter=default",
+  "--reporter=json",
+  `--outputFile.json=${REPORT}`,
+];
+const vitestCounts = (report) => ({ passed: report.numPassedTests, failed: report.numFailedTests });
+
 /** Each test file skips itself when its own tools are missing. */
 function vitest(project, tools = []) {
   hasTools(tools);
-  const flags = [
-    "--project",
-    project,
-    "--reporter=default",
-    "--reporter=json",
-    `--outputFile.json=${REPORT}`,
-  ];
-  runTests(
-    project,
-    () => node("node_modules/vitest/vitest.mjs", ["run", ...flags]),
-    (report) => ({ passed: report.numPassedTests, failed: report.numFailedTests }),
-  );
+  const [script, ...args] = vitestArguments(project);
+  runTests(project, () => node(script, args), vitestCounts);
+}
+
+/** Each file runs one upstream program, in a network namespace of its own. */
+function upstream() {
+  if (!process.env.INGRESS_DOCTOR_UPSTREAM)
+    fail("The upstream tier needs INGRESS_DOCTOR_UPSTREAM. See docs/upstream.md.");
+  hasTools(ALL_TOOLS);
+  for (const name of readdirSync(fromRoot("tests/upstream"))) {
+    if (!name.endsWith(".test.ts")) continue;
+    const command = [process.execPath, ...vitestArguments("upstream"), `tests/upstream/${name}`];
+    runTests(name, () => succeeds("scripts/isolate.sh", command, { stdout: 1 }), vitestCounts);
+  }
 }
 
 function playwright() {
@@ -72,7 +84,7 @@ function playwright() {
   );
 }
 
-const TIERS = {
+const USUAL_TIERS = {
   lint: () => record("lint", node("node_modules/eslint/bin/eslint.js", ["--max-warnings=0"])),
   types: () => record("types", node("node_modules/typescript/bin/tsc", [])),
   unit: () => vitest("unit"),
@@ -82,8 +94,9 @@ const TIERS = {
   install: () => vitest("install", ["kubectl"]),
   e2e: playwright,
 };
+const TIERS = { ...USUAL_TIERS, upstream };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TIERS);
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL_TIERS);
 if (!chosen.every((name) => Object.hasOwn(TIERS, name)))
   fail(`usage: npm test [-- TIER…], where a tier is one of: ${Object.keys(TIERS).join(", ")}`);
 
