@@ -1,7 +1,20 @@
+import { randomInt } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 
 const BUILD_CLI = ["tests/support/build-cli.ts"];
+
+/** Vitest loads this file again for each project, so the choice is kept in the environment. */
+function chooseSeed(): void {
+  if (process.env.TEST_SEED === "fresh") {
+    process.env.TEST_SEED = String(randomInt(2, 1e9));
+    console.log(`To repeat this run: TEST_SEED=${process.env.TEST_SEED}`);
+  }
+  process.env.TEST_SEED ||= "1";
+  if (!/^\d{1,9}$/.test(process.env.TEST_SEED))
+    throw new Error('TEST_SEED must be "fresh" or a number of at most 9 digits.');
+}
+chooseSeed();
 
 /** Tests that start real programs, whose speed depends on the machine. */
 function withPrograms(name: string, globalSetup: string[] = []): TestProjectInlineConfiguration {
@@ -23,6 +36,7 @@ function withPrograms(name: string, globalSetup: string[] = []): TestProjectInli
 export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
   test: {
+    setupFiles: ["tests/support/seed.ts"],
     projects: [
       {
         extends: true,
