@@ -1,14 +1,14 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { FileCheck, RotateCw, Upload } from "lucide-react";
+import { FileCheck, RotateCw } from "lucide-react";
 import { useMemo, useRef, useState, type DragEvent, type ReactNode } from "react";
 import { request, type ApiError } from "@/components/data/api";
 import { useCluster, useDebounced } from "@/components/data/hooks";
 import { WhenLoaded } from "@/components/data/loaded";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Empty } from "@/components/ui/empty";
+import { Empty, Loading } from "@/components/ui/empty";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import type { Validation } from "@/lib/admission/types";
@@ -16,20 +16,26 @@ import { messageOf } from "@/lib/shared/errors";
 import { Editor, type EditorHandle, type LineNote } from "./editor";
 import { exampleManifest } from "./example";
 import { readFiles } from "./read-files";
+import { TextActions } from "./text-actions";
+import { useDraft, type Draft } from "./use-draft";
 import { Verdict } from "./verdict";
 
-/** Outlives a visit to another page. Never in the address or in storage: manifests may hold Secrets. */
-const draft = { text: "" };
-
-function keep(text: string): string {
-  return (draft.text = text);
+export function Validate(): ReactNode {
+  return <UsersDraft key={useCluster().session.user} />;
 }
 
-export function Validate(): ReactNode {
+function UsersDraft(): ReactNode {
+  const { text, opened, ...draft } = useDraft();
+  return text === undefined ? <Loading /> : <Workbench key={opened} text={text} {...draft} />;
+}
+
+function Workbench({
+  text,
+  setText,
+  problem,
+}: Omit<Draft, "opened"> & { text: string }): ReactNode {
   const { name, base, namespace } = useCluster();
   const editor = useRef<EditorHandle>(null);
-  const picker = useRef<HTMLInputElement>(null);
-  const [text, setText] = useState(() => draft.text);
   const [fileProblem, setFileProblem] = useState<string>();
   const manifests = useDebounced(text, 300);
   const query = useQuery<Validation, ApiError>({
@@ -69,34 +75,18 @@ export function Validate(): ReactNode {
             {fileProblem}
           </Notice>
         )}
+        {problem && text !== "" && (
+          <Notice tone="warning" title="A reload would lose this text">
+            {problem} Copy or download it to keep it.
+          </Notice>
+        )}
         <div className="grid items-start gap-4 @4xl:grid-cols-2">
           <Card
             title="Manifests"
             className="focus-within:border-accent @4xl:sticky @4xl:top-4"
-            action={
-              <Button tone="ghost" icon={Upload} onClick={() => picker.current?.click()}>
-                Open files
-              </Button>
-            }
+            action={<TextActions text={text} onFiles={open} />}
           >
-            <input
-              ref={picker}
-              hidden
-              multiple
-              type="file"
-              accept=".yaml,.yml,.json"
-              onChange={({ target }) => {
-                open(target.files);
-                // Otherwise choosing the same file again would do nothing.
-                target.value = "";
-              }}
-            />
-            <Editor
-              ref={editor}
-              initialText={text}
-              notes={notes}
-              onChange={(next) => setText(keep(next))}
-            />
+            <Editor ref={editor} initialText={text} notes={notes} onChange={setText} />
           </Card>
           <Card
             title="Result"

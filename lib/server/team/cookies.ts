@@ -1,8 +1,7 @@
-import { randomBytes } from "node:crypto";
 import { parseCookie, stringifySetCookie } from "cookie";
 import { EncryptJWT, errors, jwtDecrypt } from "jose";
-import * as z from "zod/mini";
 import { UserError } from "@/lib/shared/errors";
+import { storedKey } from "@/lib/store/keys";
 import type { Store } from "@/lib/store/types";
 import { describeSignInProblem } from "../auth/sign-in-problems";
 
@@ -11,7 +10,6 @@ const PART_LENGTH = 3_800;
 const PARTS = [0, 1, 2];
 
 const KEY_LIFE_MS = 30_000;
-const storedKey = z.object({ version: z.literal(1), key: z.string() });
 
 /** Encrypted, expiring cookies that every replica can read, since the key is in the store. */
 export class SealedCookies {
@@ -25,7 +23,7 @@ export class SealedCookies {
     // In an outage the key in hand stays, and only one request waits to find that out.
     if (this.known) this.known.at = Date.now();
     try {
-      this.known = { key: await this.loadKey(), at: Date.now() };
+      this.known = { key: await storedKey(this.store, "cookies"), at: Date.now() };
     } catch (error) {
       if (!this.known) throw error;
     }
@@ -63,17 +61,6 @@ export class SealedCookies {
 
   clear(name: string, origin: string): string[] {
     return cookiesFor(name, "", 0, origin);
-  }
-
-  private async loadKey(): Promise<Buffer> {
-    const stored = await this.store.read("keys", "cookies");
-    if (stored) return Buffer.from(storedKey.parse(stored).key, "base64");
-    // Of replicas that start together, the first one's key is kept.
-    await this.store.create("keys", "cookies", {
-      version: 1,
-      key: randomBytes(32).toString("base64"),
-    });
-    return this.loadKey();
   }
 }
 
