@@ -1,14 +1,15 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Link2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { useRef, type ReactNode } from "react";
 import { request } from "@/components/data/api";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { CopyButton } from "@/components/ui/copy";
 import { Notice } from "@/components/ui/notice";
 import type { SharedLink } from "@/lib/report/stored";
+import { STORED_REPORTS, StoredReports } from "./stored-reports";
 
 export function ShareLink({
   path,
@@ -19,13 +20,24 @@ export function ShareLink({
   body: object;
   loopback: boolean;
 }): ReactNode {
-  const create = useMutation({ mutationFn: () => request<SharedLink>(path, body) });
-  const revoke = useMutation({
-    mutationFn: (id: string) => request(`/api/reports/${id}`, {}, { method: "DELETE" }),
-    onSuccess: () => create.reset(),
+  const client = useQueryClient();
+  // A second click can come before the button is drawn as busy.
+  const isCreating = useRef(false);
+  const create = useMutation({
+    mutationFn: () => request<SharedLink>(path, body),
+    onSettled() {
+      isCreating.current = false;
+      void client.invalidateQueries({ queryKey: STORED_REPORTS });
+    },
   });
   const { link, stored } = create.data ?? {};
-  const error = create.error ?? revoke.error;
+
+  function createOnce(): void {
+    if (isCreating.current) return;
+    isCreating.current = true;
+    create.mutate();
+  }
+
   return (
     <Section title="Link">
       {loopback && (
@@ -37,7 +49,8 @@ export function ShareLink({
         <div className="flex flex-wrap gap-2">
           <input
             aria-label="Report link"
-            className="field flex-1 font-mono"
+            className="field min-w-0 flex-1 font-mono"
+            autoFocus
             readOnly
             value={link}
             onFocus={(event) => event.target.select()}
@@ -49,7 +62,7 @@ export function ShareLink({
           icon={Link2}
           tone={loopback ? "plain" : "primary"}
           busy={create.isPending}
-          onClick={() => create.mutate()}
+          onClick={createOnce}
         >
           Create link
         </Button>
@@ -58,21 +71,14 @@ export function ShareLink({
         <p className="text-muted">The report is in the link itself, and no server stores it.</p>
       )}
       {stored && (
-        <Notice
-          tone="neutral"
-          action={
-            <Button busy={revoke.isPending} onClick={() => revoke.mutate(stored.id)}>
-              Revoke
-            </Button>
-          }
-        >
+        <Notice tone="neutral">
           This report is too large for a link, so{" "}
           {loopback ? "it opens only on this machine, which" : "this server"} stores it until{" "}
           {stored.expiresAt.slice(0, 10)}. Anyone with the link can read it there.
         </Notice>
       )}
-      {revoke.isSuccess && !link && <p role="status">Revoked. That link no longer opens.</p>}
-      {error && <Notice tone="error">{error.message}</Notice>}
+      {create.error && <Notice tone="error">{create.error.message}</Notice>}
+      <StoredReports onRevoked={(id) => id === stored?.id && create.reset()} />
     </Section>
   );
 }

@@ -22,11 +22,11 @@ export function SharePanel({ path, scope }: { path: string; scope: Scope }): Rea
   const { loopback } = useCluster().session;
   const [anonymise, setAnonymise] = useState(false);
   const body = { ...scope, anonymise };
-  const render = async (format: FileFormat): Promise<string> =>
-    (await request<{ text: string }>(path, { ...body, format })).text;
+  const render = async (format: FileFormat, signal?: AbortSignal): Promise<string> =>
+    (await request<{ text: string }>(path, { ...body, format }, { signal })).text;
   const contents = useQuery({
     queryKey: ["report", path, body],
-    queryFn: async () => JSON.parse(await render("json")) as Report,
+    queryFn: async ({ signal }) => JSON.parse(await render("json", signal)) as Report,
     gcTime: 0,
     retry: false,
     refetchOnWindowFocus: false,

@@ -11,6 +11,7 @@ import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { Report } from "./format";
 import { replay } from "./replay";
 import { describeSent } from "./shared-request";
+import { subjectOf } from "./subject-title";
 
 export interface OpenReport extends Pick<FindingList, "findings" | "notChecked"> {
   report: Report;
@@ -28,11 +29,8 @@ export interface OpenReport extends Pick<FindingList, "findings" | "notChecked">
 export function openReport(report: Report): OpenReport {
   const snapshot = replay(report);
   const { findings, notChecked } = listFindings(snapshot, { showSilenced: true });
-  const { finding, url, via, namespace } = report.scope;
+  const { url, via } = report.scope;
   const sent = describeSent(report.scope);
-  const subject = finding
-    ? "one finding"
-    : (url ?? (namespace ? `namespace ${namespace}` : "the whole cluster"));
   const lost = new Set(report.findings).size - findings.length;
   const unseen = unique(Object.values(report.gaps).map(({ reason }) => reason));
   const remarks = [
@@ -52,7 +50,7 @@ export function openReport(report: Report): OpenReport {
     snapshot,
     findings,
     notChecked,
-    title: `Ingress Doctor report: ${subject}`,
+    title: `Ingress Doctor report: ${subjectOf(report)}`,
     origin: `Taken from ${report.cluster} on ${report.takenAt.slice(0, 10)} at ${report.takenAt.slice(11, 16)} UTC.`,
     whenEmpty:
       report.withheld.length > 0 || lost > 0

@@ -4,6 +4,7 @@ import { UserError } from "@/lib/shared/errors";
 import type { Store } from "@/lib/store/types";
 import type { Report } from "./format";
 import { linkTo, MAX_LINK_LENGTH, pack, STORED_ID_LENGTH, storedFragment } from "./link";
+import { subjectOf } from "./subject-title";
 
 const COLLECTION = "reports";
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
@@ -16,6 +17,9 @@ const storedReport = z.object({
   packed: z.string(),
   expiresAt: z.number(),
   user: z.optional(z.string()),
+  /** For its sender's list. The first release stored none. */
+  title: z.optional(z.string()),
+  withoutSignIn: z.optional(z.boolean()),
 });
 
 export interface SharedLink {
@@ -29,11 +33,21 @@ export interface Sharer {
   /** Missing when nothing may be written. */
   store?: Store;
   user?: string;
+  /** On a dashboard that lets in anyone on its machine. */
+  withoutSignIn?: boolean;
+}
+
+export interface ListedReport {
+  id: string;
+  link: string;
+  title: string;
+  sharedAt: string;
+  expiresAt: string;
 }
 
 export async function shareLink(
   report: Report,
-  { baseUrl, store, user }: Sharer,
+  { baseUrl, store, user, withoutSignIn }: Sharer,
 ): Promise<SharedLink> {
   const packed = pack(report);
   const link = linkTo(baseUrl, packed);
@@ -52,7 +66,9 @@ export async function shareLink(
   // Without - and _, which chat tools take for punctuation or emphasis.
   const id = randomBytes(48).toString("base64url").replace(/[-_]/g, "").slice(0, STORED_ID_LENGTH);
   const expiresAt = Date.now() + LIFETIME_MS;
-  await store.create(COLLECTION, id, { version: 1, packed, expiresAt, user }, expiresAt);
+  const title = `${report.cluster}: ${subjectOf(report)}${report.anonymised ? ", anonymised" : ""}`;
+  const record = { version: 1, packed, expiresAt, user, title, withoutSignIn };
+  await store.create(COLLECTION, id, record, expiresAt);
   return {
     link: linkTo(baseUrl, storedFragment(id)),
     stored: { id, expiresAt: new Date(expiresAt).toISOString() },
@@ -74,6 +90,30 @@ export async function readStored(
 ): Promise<{ packed: string; expiresAt: string }> {
   const { packed, expiresAt } = await load(store, id);
   return { packed, expiresAt: new Date(expiresAt).toISOString() };
+}
+
+/**
+ * One user's, newest first. An id opens its report, and a laptop's dashboards share one store, so
+ * one that needs no sign-in lists only what was shared without one.
+ */
+export async function listStored(
+  store: Store,
+  { baseUrl, user, withoutSignIn }: Omit<Sharer, "store">,
+): Promise<ListedReport[]> {
+  return (await store.entries(COLLECTION))
+    .flatMap(({ id, value }) => {
+      const { data } = storedReport.safeParse(value);
+      const isTheirs = data && data.user === user && (!withoutSignIn || data.withoutSignIn);
+      return isTheirs ? [{ id, ...data }] : [];
+    })
+    .sort((a, b) => b.expiresAt - a.expiresAt)
+    .map(({ id, title = "A report", expiresAt }) => ({
+      id,
+      link: linkTo(baseUrl, storedFragment(id)),
+      title,
+      sharedAt: new Date(expiresAt - LIFETIME_MS).toISOString(),
+      expiresAt: new Date(expiresAt).toISOString(),
+    }));
 }
 
 export async function revoke(store: Store, id: string, user?: string): Promise<void> {

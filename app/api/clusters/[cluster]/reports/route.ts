@@ -27,6 +27,7 @@ export const POST = route(
       baseUrl: origin,
       store: options.readOnly ? undefined : runtime.store,
       user,
+      withoutSignIn: runtime.authenticator.signIn === "none",
     });
   },
 );
