@@ -60,7 +60,7 @@ describe.skipIf(!hasCluster())("single sign-on", () => {
         claims: () => ({
           sub,
           email: `${sub}@example.com`,
-          email_verified: true,
+          email_verified: sub !== "newcomer",
           groups: Array.from({ length: 90 }, (_, n) => `department-of-long-names-${n}`),
         }),
       }),
@@ -120,7 +120,7 @@ describe.skipIf(!hasCluster())("single sign-on", () => {
   }
 
   /** Fills in the provider's login and consent forms. Returns the address that it sends us back to. */
-  async function visitProvider(start: string): Promise<URL> {
+  async function visitProvider(start: string, login: string): Promise<URL> {
     const jar = new Map<string, string>();
     let [url, form] = [new URL(start), ""];
     while (url.origin === issuer) {
@@ -141,15 +141,18 @@ describe.skipIf(!hasCluster())("single sign-on", () => {
       const { location } = response.headers;
       form = location
         ? ""
-        : `prompt=${/name="prompt" value="(\w+)"/.exec(page)![1]}&login=carol&password=any`;
+        : `prompt=${/name="prompt" value="(\w+)"/.exec(page)![1]}&login=${login}&password=any`;
       url = new URL(location ?? url, url);
     }
     return url;
   }
 
-  async function signIn(dashboard: Dashboard, tamper = (_callback: URL) => {}) {
+  async function signIn(
+    dashboard: Dashboard,
+    { tamper = (_callback: URL) => {}, login = "carol" } = {},
+  ) {
     const begun = await dashboard.call("/api/session/provider?next=/history");
-    const callback = await visitProvider(begun.headers.location!);
+    const callback = await visitProvider(begun.headers.location!, login);
     tamper(callback);
     const finished = await dashboard.call(callback.pathname + callback.search, {
       headers: cookiesOf(begun),
@@ -183,18 +186,21 @@ describe.skipIf(!hasCluster())("single sign-on", () => {
     expect(headers.cookie).toContain("ingress-doctor-session-1=");
     await expectCarolToRepairHerOwn(dashboard, headers);
 
-    const mismatched = await signIn(dashboard, (callback) =>
-      callback.searchParams.set("state", "other"),
-    );
+    const mismatched = await signIn(dashboard, {
+      tamper: (callback) => callback.searchParams.set("state", "other"),
+    });
     expect([mismatched.location, mismatched.headers.cookie]).toEqual([
-      "/sign-in?error=provider-refused",
+      "/sign-in?error=provider-refused&next=/history",
       "",
     ]);
+    expect((await signIn(dashboard, { login: "newcomer" })).location).toBe(
+      "/sign-in?error=email-unverified&next=/history",
+    );
   });
 
   test("tokens that the API server rejects sign nobody in, unless impersonation is on", async () => {
     const plain = await dashboardFor("untrusted");
-    expect((await signIn(plain)).location).toBe("/sign-in?error=token-rejected");
+    expect((await signIn(plain)).location).toBe("/sign-in?error=token-rejected&next=/history");
     await plain.stop();
 
     await cluster.grant("doctor", [

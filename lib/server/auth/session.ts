@@ -21,12 +21,18 @@ export async function sessionOf(
   };
 }
 
+/** People paste the printed link, or its whole line, as often as the token in it. */
+export function tokenIn(pasted: string): string {
+  const query = /https?:\/\/[^\s?]+\?([^\s#]+)/.exec(pasted)?.[1];
+  return new URLSearchParams(query).get("token") ?? pasted.trim();
+}
+
 export async function signIn(
   { authenticator }: Runtime,
   request: Request,
   token: string,
 ): Promise<Response> {
-  const cookies = await authenticator.admit(request, token.trim());
+  const cookies = await authenticator.admit(request, tokenIn(token));
   if (!cookies)
     throw new UserError("unauthorized", `That token was not accepted. ${authenticator.hint}`);
   return withCookies(json({ signedIn: true }), cookies);

@@ -7,11 +7,14 @@ const PROBLEMS = {
     "The dashboard cannot read the identity provider. An administrator can check --oidc-issuer.",
   "client-rejected":
     "The identity provider did not accept the dashboard as its client. An administrator can check the client's id and secret, and --oidc-client-auth.",
+  denied:
+    "The sign-in was cancelled, or the identity provider does not let your account use this dashboard.",
   "provider-refused":
     "The identity provider did not sign you in. The dashboard's log has its reason.",
   "no-name":
     "The ID token lacks the claim that names you. An administrator can check --oidc-username-claim and --oidc-scopes.",
-  "email-unverified": "Your email address is not verified at the identity provider.",
+  "email-unverified":
+    "Your email address is not verified at the identity provider. Verify it there, then sign in again.",
   "name-reserved": "Names that start with system: are reserved, and cannot sign in.",
   "token-rejected":
     "The API server does not accept this provider's tokens. An administrator can make it trust them, or turn on impersonation.",

@@ -81,6 +81,7 @@ export class OidcClient {
       } catch (error) {
         const { error: code, status } = error as Partial<client.ResponseBodyError>;
         rejection = `The identity provider refused: ${code ?? messageOf(error)}.`;
+        if (code === "access_denied") throw signInError("denied", rejection);
         const isAboutClient =
           status === 401 || code === "invalid_client" || code === "unauthorized_client";
         if (!isAboutClient) throw signInError("provider-refused", rejection);

@@ -1,23 +1,18 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
 import * as z from "zod/mini";
-import { isUserError } from "@/lib/shared/errors";
 import type { Identity } from "@/lib/sources/live/client";
 import { bearerOf, type Authenticator, type Purpose } from "../auth/authenticator";
-import { localPath } from "../auth/local-path";
 import { loopbackOrigin } from "../http/loopback";
-import { redirectTo, withCookies } from "../http/replies";
-import { signInError, signInProblemOf } from "../auth/sign-in-problems";
 import type { SealedCookies } from "./cookies";
-import { attempt, OidcClient } from "./oidc";
+import { OidcClient } from "./oidc";
+import { providerLegs } from "./provider-legs";
 import type { TeamSettings } from "./settings";
 import type { SignOuts } from "./sign-outs";
 import type { Users } from "./users";
 
 const SESSION = "ingress-doctor-session";
-const ATTEMPT = "ingress-doctor-sign-in";
 const SESSION_MS = 8 * 3_600_000;
-const ATTEMPT_MS = 10 * 60_000;
 
 const identityShape = z.union([
   z.object({ token: z.string() }),
@@ -66,39 +61,12 @@ export function teamAuthenticator(
     return session && !(await signOuts.has(session.id, purpose)) ? session.identity : undefined;
   }
 
-  function providerLegs(provider: OidcClient): Authenticator["provider"] {
-    return {
-      begin: explained(log, async (request) => {
-        const begun = await provider.begin(
-          localPath(new URL(request.url).searchParams.get("next")),
-        );
-        const sealed = await cookies.seal(
-          ATTEMPT,
-          begun.attempt,
-          Date.now() + ATTEMPT_MS,
-          originOf(request),
-        );
-        return withCookies(redirectTo(begun.location), sealed);
-      }),
-      finish: explained(log, async (request) => {
-        const begun = attempt.safeParse(await cookies.open(ATTEMPT, request)).data;
-        if (!begun) throw signInError("expired");
-        const { identity, expiresAt } = await provider.finish(new URL(request.url).search, begun);
-        const session = await startSession(request, identity, expiresAt);
-        if (!session) throw signInError("token-rejected");
-        return withCookies(redirectTo(begun.next), [
-          ...session,
-          ...cookies.clear(ATTEMPT, originOf(request)),
-        ]);
-      }),
-    };
-  }
-
   return {
     signIn: oidc ? "oidc" : "token",
     hint: "Sign in, or send a Kubernetes token that the cluster accepts as a bearer token.",
     originOf,
-    provider: oidc && providerLegs(new OidcClient(oidc)),
+    provider:
+      oidc && providerLegs(new OidcClient(oidc), { users, cookies, log, originOf, startSession }),
 
     async identify(request, purpose = "read") {
       const token = bearerOf(request);
@@ -123,18 +91,4 @@ export function teamAuthenticator(
 
     clearCookies: (request) => cookies.clear(SESSION, originOf(request)),
   };
-}
-
-/** These replies go to a browser's address bar, where JSON would help nobody. */
-function explained(
-  log: Logger,
-  leg: (request: Request) => Promise<Response>,
-): (request: Request) => Promise<Response> {
-  return (request) =>
-    leg(request).catch((error: unknown) => {
-      if (!isUserError(error)) throw error;
-      const problem = signInProblemOf(error);
-      log.warn({ problem, error: error.message }, "a sign-in failed");
-      return redirectTo(`/sign-in?error=${problem}`);
-    });
 }

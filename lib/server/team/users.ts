@@ -9,7 +9,7 @@ import type { Rights } from "./rights";
 import { rightsInUse } from "./rights-in-use";
 
 interface TokenReview {
-  status?: { authenticated?: boolean; user?: { username?: string } };
+  status?: { authenticated?: boolean; user?: { username?: string }; error?: string };
 }
 
 interface Grant {
@@ -21,6 +21,8 @@ interface Grant {
 export interface Users {
   /** Undefined when the API server does not accept the token. */
   nameOf(identity: Identity): Promise<string | undefined>;
+  /** The API server's own words for why it does not. */
+  whyRejected(identity: Identity): Promise<string | undefined>;
   accessOf(identity: Identity, name: string): Promise<Access>;
 }
 
@@ -29,13 +31,13 @@ export function usersOf(source: LiveSource, signal: AbortSignal): Users {
   const grants = rechecked<Grant>(source);
   const noteUse = rightsInUse(source.snapshot);
 
-  async function reviewToken(token: string): Promise<string | undefined> {
+  async function reviewToken(token: string): Promise<TokenReview["status"]> {
     const { status } = await source.client.json<TokenReview>({
       method: "POST",
       path: "/apis/authentication.k8s.io/v1/tokenreviews",
       body: { spec: { token } },
     });
-    return status?.authenticated ? status.user?.username : undefined;
+    return status;
   }
 
   async function grantAccess(identity: Identity, name: string): Promise<Grant> {
@@ -57,8 +59,13 @@ export function usersOf(source: LiveSource, signal: AbortSignal): Users {
     async nameOf(identity) {
       if ("user" in identity) return identity.user;
       if (!/^[!-~]+$/.test(identity.token)) return undefined;
-      return names(hashOf(identity, 64), () => reviewToken(identity.token));
+      return names(hashOf(identity, 64), async () => {
+        const status = await reviewToken(identity.token);
+        return status?.authenticated ? status.user?.username : undefined;
+      });
     },
+    whyRejected: async (identity) =>
+      "token" in identity ? (await reviewToken(identity.token))?.error : undefined,
     async accessOf(identity, name) {
       const { rights, access } = await grants(hashOf(identity, 64), () =>
         grantAccess(identity, name),
