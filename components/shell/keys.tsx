@@ -19,8 +19,12 @@ const KEYS = {
 export function shortcutOf(event: KeyboardEvent): string | undefined {
   const typing =
     event.target instanceof Element &&
-    event.target.closest("input, textarea, select, [contenteditable], dialog");
-  return typing || event.metaKey || event.ctrlKey || event.altKey ? undefined : event.key;
+    event.target.closest("input, textarea, select, [contenteditable]");
+  // Not by the target: the focus leaves a dialog when the control that had it is removed.
+  const inDialog = document.querySelector("dialog[open]");
+  return typing || inDialog || event.metaKey || event.ctrlKey || event.altKey
+    ? undefined
+    : event.key;
 }
 
 function moveFocus(step: 1 | -1): void {

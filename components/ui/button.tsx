@@ -10,7 +10,7 @@ const LOOKS = {
 
 export function buttonClass(tone: keyof typeof LOOKS = "plain"): string {
   return clsx(
-    "inline-flex min-h-8 max-w-full shrink-0 items-center justify-center gap-1.5 rounded-md px-2.5 py-1 text-left text-sm font-medium wrap-anywhere disabled:opacity-50",
+    "inline-flex min-h-8 max-w-full shrink-0 items-center justify-center gap-1.5 rounded-md px-2.5 py-1 text-left text-sm font-medium wrap-anywhere disabled:opacity-50 aria-disabled:opacity-50",
     LOOKS[tone],
   );
 }
@@ -27,7 +27,7 @@ export function Button({
   busy,
   className,
   children,
-  disabled,
+  onClick,
   ...rest
 }: Props): ReactNode {
   const Icon = busy ? LoaderCircle : icon;
@@ -35,7 +35,9 @@ export function Button({
     <button
       type="button"
       className={clsx(buttonClass(tone), className)}
-      disabled={disabled || busy}
+      // A button that is really disabled drops the focus to the page.
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : onClick}
       {...rest}
     >
       {Icon && <Icon aria-hidden className={clsx("size-4 shrink-0", busy && "animate-spin")} />}

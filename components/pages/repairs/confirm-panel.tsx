@@ -13,11 +13,13 @@ import { Notice } from "@/components/ui/notice";
 import { FixKind } from "@/components/views/finding-detail";
 import { PreviewDetail } from "@/components/views/preview";
 import type { Preview, Repair } from "@/lib/repair/types";
-import { unique } from "@/lib/shared/collections";
-import { count, listOf } from "@/lib/shared/text";
+import { count } from "@/lib/shared/text";
 import { describeRef } from "@/lib/snapshot/refs";
 import type { FixValue } from "@/lib/symptoms/types";
 import { ValueForm } from "./value-form";
+import { NothingToUndo, WillBeReverted, WriteFailure } from "./write-notices";
+
+const OUTAGE_RETRY_MS = 1000;
 
 interface Props {
   action: "Apply" | "Undo";
@@ -51,12 +53,16 @@ export function ConfirmPanel({
   const query = useQuery<Preview, ApiError>({
     queryKey,
     // The digest on screen lets the server follow a fault whose id has changed since.
-    queryFn: () => {
+    queryFn: ({ signal }) => {
       const shown = client.getQueryData<Preview>(queryKey);
       if (shown?.changes.length) lastDigest.current = shown.digest;
-      return request(`${url}/preview?brief=true`, { ...body, digest: lastDigest.current });
+      const asked = { ...body, digest: lastDigest.current };
+      return request(`${url}/preview?brief=true`, asked, { signal });
     },
     staleTime: Infinity,
+    // One that met an outage cannot be approved, so it is safe to replace.
+    refetchInterval: ({ state }) =>
+      cluster.status.connection === "live" && metOutage(state.data, state.error) && OUTAGE_RETRY_MS,
     gcTime: 0,
   });
   const write = useMutation<Repair, ApiError, string>({
@@ -146,9 +152,7 @@ export function ConfirmPanel({
             </h2>
           </div>
           {preview.changes.length === 0 && !preview.local ? (
-            <Notice tone="neutral" title="There is nothing to write">
-              The earlier values are already stored.
-            </Notice>
+            <NothingToUndo preview={preview} />
           ) : (
             <PreviewDetail preview={preview} />
           )}
@@ -156,6 +160,11 @@ export function ConfirmPanel({
       )}
     </Panel>
   );
+}
+
+function metOutage(preview: Preview | undefined, error: ApiError | null): boolean {
+  if (error) return error.code === "unreachable" || error.code === "offline";
+  return preview?.local?.cause === "stale";
 }
 
 function whyBlocked({ session, status }: Cluster): string | undefined {
@@ -169,37 +178,4 @@ function whyBlocked({ session, status }: Cluster): string | undefined {
 function targetOf({ changes: [first, ...rest] }: Preview): string {
   if (!first || rest.length > 1) return count(rest.length + 1, "object");
   return describeRef(first.object) + (rest[0] ? ` and 1 ${rest[0].object.kind}` : "");
-}
-
-function WillBeReverted({ preview: { owners } }: { preview: Preview }): ReactNode {
-  const managers = owners
-    .flatMap((owner) => owner.managers)
-    .filter(({ reverts }) => reverts === "soon");
-  if (managers.length === 0) return null;
-  return (
-    <Notice tone="warning">
-      Expect {listOf(unique(managers.map(({ name }) => name)))} to revert this. The lasting change
-      is under Owner, above.
-    </Notice>
-  );
-}
-
-function WriteFailure({ error }: { error: ApiError }): ReactNode {
-  if (error.body.preview)
-    return (
-      <Notice tone="error" title="The cluster changed since the preview">
-        Nothing was written. The preview above is new: read it, then try again.
-      </Notice>
-    );
-  if (error.status === 0)
-    return (
-      <Notice tone="error" title="No reply came">
-        The change may or may not have been made. Look in History before you try again.
-      </Notice>
-    );
-  return (
-    <Notice tone="error" title="This did not go through">
-      {error.message}
-    </Notice>
-  );
 }
