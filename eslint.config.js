@@ -120,6 +120,18 @@ export default defineConfig(
       "@typescript-eslint/explicit-module-boundary-types": "error",
     },
   },
+  {
+    files: TESTS,
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "Property[key.name='seed'] > Literal",
+          message: "Pass no seed, so that TEST_SEED decides it. See tests/support/seed.ts.",
+        },
+      ],
+    },
+  },
   importDirection,
   modelPrivacy,
   restrictImports("components/**", [

@@ -17,7 +17,6 @@ test("the two sides of a full diff are the two texts", () => {
       expect(rows.flatMap(([left]) => left?.text ?? [])).toEqual(before);
       expect(rows.flatMap(([, right]) => right?.text ?? [])).toEqual(after);
     }),
-    { seed: 1 },
   );
 });
 

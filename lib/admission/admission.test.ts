@@ -209,7 +209,7 @@ describe("admit", () => {
         expect(warnings.join()).not.toMatch(/\p{Cc}/u);
         if (isUpdate) expect(allowed).toBe(true);
       }),
-      { seed: 5, numRuns: 600 },
+      { numRuns: 600 },
     );
   });
 });

@@ -168,7 +168,6 @@ it("matches a text to whatever it was substituted from", () => {
       expect(mayBecome(template, text)).toBe(true);
       expect(mayBecome(`${template}c`, text)).toBe(false);
     }),
-    { seed: 7 },
   );
 });
 

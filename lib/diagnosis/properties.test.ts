@@ -105,7 +105,7 @@ it("diagnoses after each update, and through an overlay, exactly as a full run d
         expect(resultOf(live)).toEqual(full);
       });
     }),
-    { seed: 1, numRuns: 30, endOnFailure: true },
+    { numRuns: 30, endOnFailure: true },
   );
 });
 
@@ -181,7 +181,6 @@ it("skips no check that had something to say", () => {
       }
     }),
     {
-      seed: 4,
       numRuns: 1_001,
       endOnFailure: true,
       examples: [[new BaseSnapshot(NEVER_GENERATED, { now: NOW })]],
@@ -218,7 +217,7 @@ it("lists every example URL whose answer changes, and no other", () => {
       before.update(batches.flat());
       expectWholeBlastRadius(before, change);
     }),
-    { seed: 2, numRuns: 50, endOnFailure: true },
+    { numRuns: 50, endOnFailure: true },
   );
 });
 
@@ -256,7 +255,7 @@ it("lists them on a host that teams share, where it traces only some", () => {
           read([edited]).map(updateTo),
         ),
     ),
-    { seed: 5, numRuns: 400, endOnFailure: true },
+    { numRuns: 400, endOnFailure: true },
   );
 });
 
@@ -284,7 +283,7 @@ it("offers only fixes that resolve their finding, add nothing when safe, and can
         }
       }
     }),
-    { seed: 3, numRuns: 50, endOnFailure: true },
+    { numRuns: 50, endOnFailure: true },
   );
   expect(tried.size).toBeGreaterThan(10);
 });

@@ -97,7 +97,7 @@ it("holds no secret that is planted in a URL or a header, and routes as the clus
         destination(trace(source.snapshot, requestOf(request))),
       );
     }),
-    { seed: 15, numRuns: 80 },
+    { numRuns: 80 },
   );
 });
 
@@ -164,7 +164,7 @@ it("holds no planted name when it is anonymised, and routes as the cluster does"
         }
       },
     ),
-    { seed: 15, numRuns: 15 },
+    { numRuns: 15 },
   );
 });
 

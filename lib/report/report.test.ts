@@ -260,7 +260,7 @@ describe("untrusted input", () => {
           if (!isUserError(error)) throw error;
         }
       }),
-      { seed: 6, numRuns: 1000 },
+      { numRuns: 1000 },
     );
   });
 });

@@ -58,7 +58,7 @@ test("after any additions, edits and deletions it equals a plain pass, in an ove
       expect(overlaid).toEqual(plain(snapshot));
     }
   });
-  fc.assert(property, { seed: 3, numRuns: 60 });
+  fc.assert(property, { numRuns: 60 });
 });
 
 test("one new object makes it visit only that object's neighbours", () => {

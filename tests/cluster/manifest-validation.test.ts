@@ -212,7 +212,6 @@ describe.skipIf(!hasCluster())("a strict server-side dry run agrees with our ver
       const size = Math.min(all.length, MUTANTS_PER_CRD);
       await expectAgreement([
         ...fc.sample(fc.shuffledSubarray(all, { minLength: size, maxLength: size }), {
-          seed: 11,
           numRuns: 1,
         })[0],
         ...variants.map((variant) => manifest(kind, { spec: { ...spec, ...variant } })),
@@ -243,7 +242,7 @@ describe.skipIf(!hasCluster())("a strict server-side dry run agrees with our ver
         ),
       ),
     );
-    return expectAgreement([...fc.sample(mixed, { seed: 13, numRuns: 400 }), ...annotated]);
+    return expectAgreement([...fc.sample(mixed, { numRuns: 400 }), ...annotated]);
   });
 
   test("metadata", () => {

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { SEED } from "../support/seed";
 import { hasTools } from "../support/tools";
 import { compare, modelOf, unknownShare } from "./compare";
 import { startNginxRig, type NginxRig } from "./nginx-rig";
@@ -15,7 +16,7 @@ describe.skipIf(!hasTools("nginx", "openssl"))("the ingress-nginx model against 
   afterAll(() => rig.close());
 
   it("agrees on generated Ingresses and URLs", async () => {
-    const tally = await compare(rig, 1, 3_000);
+    const tally = await compare(rig, SEED, 3_000);
     expect(tally.disagreements).toEqual([]);
     expect(unknownShare(tally)).toBeLessThan(0.01);
     for (const outcome of ["proxy", "redirect", "not-found", "unavailable", "error"] as const)

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { SEED } from "../support/seed";
 import { hasCluster, hasTools } from "../support/tools";
 import { compare, modelOf, unknownShare } from "./compare";
 import { object, oneRuleIngress } from "./objects";
@@ -114,7 +115,7 @@ describe.skipIf(!hasCluster() || !hasTools("traefik"))(
     afterAll(() => rig.close());
 
     it("agrees on generated Ingresses, IngressRoutes, HTTPRoutes and requests", async () => {
-      const tally = await compare(rig, 1, 1_200);
+      const tally = await compare(rig, SEED, 1_200);
       expect(tally.disagreements).toEqual([]);
       expect(unknownShare(tally)).toBeLessThan(0.01);
       for (const outcome of ["proxy", "redirect", "not-found", "error"] as const)

@@ -78,6 +78,6 @@ test("looking only at nearby hosts finds the same differences as comparing every
       if (full!.length > 0 && nearbyHosts(before, after, after.overlaid!)) shortcutsThatMattered++;
     },
   );
-  fc.assert(property, { seed: 7, numRuns: 150 });
+  fc.assert(property, { numRuns: 150 });
   expect(shortcutsThatMattered).toBeGreaterThan(30);
 });

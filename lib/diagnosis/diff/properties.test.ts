@@ -186,7 +186,7 @@ const REQUESTS = fc.sample(
         method,
       ),
     ),
-  { seed: 1, numRuns: 2_000 },
+  { numRuns: 2_000 },
 );
 
 it.each(Object.entries(FAMILIES))(
@@ -227,7 +227,7 @@ it.each(Object.entries(FAMILIES))(
           expect(REQUESTS.find((request) => !sameAnswer(...answersTo(request)))).toBeUndefined();
       },
     );
-    fc.assert(property, { seed: 13, numRuns: 60 + examples.length, examples, endOnFailure: true });
+    fc.assert(property, { numRuns: 60 + examples.length, examples, endOnFailure: true });
     expect(verdicts.same).toBeGreaterThan(2);
     expect(verdicts.different).toBeGreaterThan(20);
   },

@@ -164,7 +164,7 @@ it("never serves a guarded URL without its guard", () => {
       fc.boolean(),
       holds,
     ),
-    { seed: 13, numRuns: 60 },
+    { numRuns: 60 },
   );
   expect(guarded).toBeGreaterThan(30);
 });

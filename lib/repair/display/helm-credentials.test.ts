@@ -96,7 +96,7 @@ it("never masks two different values alike, nor shows either", () => {
       expect(write.value).not.toEqual(test.value);
       expect(JSON.stringify([diff, test, write])).not.toMatch(/hunter2|12e4567/);
     }),
-    { seed: 1, numRuns: 400 },
+    { numRuns: 400 },
   );
 });
 

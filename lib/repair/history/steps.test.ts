@@ -38,7 +38,7 @@ describe("the inverse of a patch", () => {
         expect(stands(stored(written), written.after)).toBe(true);
         expect(undo(written, written.after)).toEqual(before);
       }),
-      { seed: 4, numRuns: 1000 },
+      { numRuns: 1000 },
     );
   });
 

@@ -67,7 +67,7 @@ describe("the rule syntax", () => {
           holds(expression),
         );
       }),
-      { seed: 1, numRuns: 300 },
+      { numRuns: 300 },
     );
   });
 });

@@ -32,7 +32,7 @@ it("agrees with JavaScript on the syntax that they share", () => {
       fc.pre(state !== "unknown");
       expect(state === "matched").toBe(new RegExp(`^(?:${source})$`, "i").test(subject));
     }),
-    { seed: 1, numRuns: 1_000 },
+    { numRuns: 1_000 },
   );
 });
 
@@ -42,7 +42,7 @@ it("never skips a match by its literal prefix", () => {
       if (run(`^/${source}`, `/${subject}`).state === "matched")
         expect(`/${subject}`.toLowerCase().startsWith(literalPrefix(`/${source}`))).toBe(true);
     }),
-    { seed: 2, numRuns: 1_000 },
+    { numRuns: 1_000 },
   );
 });
 
@@ -55,7 +55,7 @@ it("compiles and runs any text without throwing", () => {
     fc.property(noise, (source) => {
       expect(["matched", "missed", "unknown"]).toContain(run(source, "/a1/aa").state);
     }),
-    { seed: 3, numRuns: 3_000 },
+    { numRuns: 3_000 },
   );
 });
 

@@ -52,7 +52,7 @@ it("puts each path into the one region whose tests the real matchers pass", () =
       }
     },
   );
-  fc.assert(property, { seed: 13, numRuns: 300 });
+  fc.assert(property, { numRuns: 300 });
 });
 
 it("draws witnesses that a person would write", () => {

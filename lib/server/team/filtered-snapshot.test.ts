@@ -45,7 +45,7 @@ it("shows what a cache without the hidden objects would show, as the cluster cha
         expect(diagnose(view).findings).toEqual(diagnose(own).findings);
       },
     ),
-    { seed: 6, numRuns: 25 },
+    { numRuns: 25 },
   );
 });
 

@@ -96,6 +96,6 @@ it("only ever adds to the text around the keys that it sets", () => {
       for (const key of "bc") ((expected.a ??= {})[key] ??= {}).enabled = false;
       expect(readEmbedded(edited)).toEqual(expected);
     }),
-    { seed: 1, numRuns: 400 },
+    { numRuns: 400 },
   );
 });

@@ -240,6 +240,6 @@ it("turns any object into any other, in every style", () => {
       expect(only(edited).raw).toEqual(after);
       if (text.startsWith("{")) expect(() => JSON.parse(edited)).not.toThrow();
     }),
-    { seed: 4, numRuns: 1500 },
+    { numRuns: 1500 },
   );
 });

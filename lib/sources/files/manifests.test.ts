@@ -215,7 +215,7 @@ it("reads a mutated object, or refuses it with a file and a line", () => {
         expect(error.message).toMatch(/^a\.yaml:\d+: /);
       }
     }),
-    { seed: 5, numRuns: 2000 },
+    { numRuns: 2000 },
   );
 });
 

@@ -39,5 +39,5 @@ test("any token is read back as it was given, and JSON stays JSON", () => {
         expect(parse(after)).toEqual(file({ "client-id": "a", "id-token": token }));
     },
   );
-  fc.assert(property, { seed: 1 });
+  fc.assert(property);
 });

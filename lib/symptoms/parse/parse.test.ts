@@ -173,7 +173,6 @@ describe("parseSymptom", () => {
         const kept = JSON.stringify(parseSymptom(paste, URLS)).toLowerCase();
         expect(kept).not.toContain(secret.toLowerCase());
       }),
-      { seed: 1 },
     );
   });
 });

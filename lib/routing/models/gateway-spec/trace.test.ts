@@ -1,4 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { Random } from "@/tests/differential/random";
+import { SEED } from "@/tests/support/seed";
 import { rulesOf } from "@/lib/route-kinds";
 import { allRoutes } from "@/lib/route-kinds/lookups";
 import { exampleRequest } from "@/lib/routing/examples";
@@ -302,8 +304,8 @@ describe("a rule", () => {
   });
 
   it("wins its own example request unless it is read as shadowed", () => {
-    let seed = 11;
-    const pick = (items) => items[(seed = (seed * 48_271) % 2_147_483_647) % items.length];
+    const random = new Random(SEED);
+    const pick = (items) => random.pick(items);
     for (let round = 0; round < 30; round++) {
       const match = () => ({
         path: { type: "Exact", value: pick(["/", "/a", "/a/b"]) },

@@ -316,6 +316,6 @@ it("never indexes a pattern under text that one of its matches lacks", () => {
             expect(path.toLowerCase().startsWith(leadOf(matcher))).toBe(true);
       },
     ),
-    { seed: 1, numRuns: 3_000 },
+    { numRuns: 3_000 },
   );
 });
