@@ -1,5 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+import { KIND_PAGES } from "@/components/shell/kinds";
 import {
   applyButton,
   findingRows,
@@ -110,8 +111,12 @@ test("on a phone the details take the list's place, and nothing scrolls sideways
     .getByRole("navigation")
     .getByRole("link")
     .evaluateAll((links) => links.map((link) => link.getAttribute("href") ?? ""));
-  expect(paths.length).toBeGreaterThan(10);
-  for (const path of paths) {
+  expect(paths).toHaveLength(9);
+  for (const path of [
+    ...paths,
+    "/route-map",
+    ...Object.values(KIND_PAGES).map(({ path }) => path),
+  ]) {
     await sample.open(page, path);
     await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
     await expect(page.locator("[aria-busy]")).toHaveCount(0);

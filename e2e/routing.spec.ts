@@ -59,7 +59,7 @@ test("the route map starts from a host and leads to its faults", async ({ page, 
     .getByRole("list", { name: /^Paths of/ })
     .getByRole("listitem")
     .filter({ hasText: "/cart" });
-  await cart.getByRole("link", { name: /^Error/ }).click();
+  await cart.getByRole("link", { name: /^Broken/ }).click();
   await expect(page.getByRole("region", { name: "Finding" })).toBeVisible();
 });
 

@@ -124,7 +124,6 @@ test("links to what is not there say so", async ({ page, sample }) => {
     ["/?finding=0000", "This finding is not reported now"],
     ["/services?object=shop/nothing", "Service shop/nothing does not exist"],
     ["/?cluster=elsewhere", "This context is not here"],
-    ["/routes?page=99", "No routes match"],
   ]) {
     await sample.open(page, path);
     await expect(page.getByRole("heading", { name: heading })).toBeVisible();

@@ -76,11 +76,14 @@ export interface ListState {
 
 const LIST_PARAMS = { q: parseAsString.withDefault(""), page: parseAsInteger.withDefault(1) };
 
+/** Keeps the offset within what the server accepts. */
+const LAST_PAGE = 1_000_000;
+
 /** A list's search and page, kept in the address. */
 export function useListState(size = 50): ListState {
   const { namespace } = useCluster();
   const [state, setState] = useQueryStates(LIST_PARAMS);
-  const page = Math.max(1, state.page);
+  const page = Math.min(Math.max(1, state.page), LAST_PAGE);
   return {
     q: state.q,
     setQ: (q) => void setState({ q, page: null }),

@@ -83,7 +83,9 @@ export function Compare(): ReactNode {
             {view.rows.map((row) => (
               <Differences key={refKey(row.object)} row={row} />
             ))}
-            {view.total > list.pager.size && <Pager {...list.pager} total={view.total} />}
+            {(view.total > list.pager.size || list.pager.page > 1) && (
+              <Pager {...list.pager} total={view.total} />
+            )}
           </>
         )}
       </WhenLoaded>

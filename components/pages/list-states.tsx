@@ -18,7 +18,7 @@ interface Props {
 export function NothingListed({ what, list, unseen }: Props): ReactNode {
   const { namespace, session } = useCluster();
   const [, setNamespace] = useQueryState("namespace");
-  if (list.q || list.pager.page > 1)
+  if (list.q)
     return (
       <Empty
         icon={SearchX}

@@ -20,7 +20,7 @@ interface KindPage {
   columns: string[];
 }
 
-/** In the order of the navigation. */
+/** In the order of their tabs. */
 export const KIND_PAGES: Record<ListedKind, KindPage> = {
   Ingress: {
     path: "/ingresses",

@@ -1,14 +1,18 @@
-import { ChevronLeft, ChevronRight } from "lucide-react";
+import clsx from "clsx";
+import { ChevronLeft, ChevronRight, ListEnd } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./button";
+import { Empty } from "./empty";
 
 interface Props {
   label: string;
   columns: readonly string[];
+  /** With these, cells wrap to fit the page, and on a narrow one each row becomes a card. */
+  widths?: readonly (string | undefined)[];
   children: ReactNode;
 }
 
-export function Table({ label, columns, children }: Props): ReactNode {
+export function Table({ label, columns, widths, children }: Props): ReactNode {
   return (
     // Focusable, so that a keyboard can scroll it.
     <div
@@ -17,11 +21,11 @@ export function Table({ label, columns, children }: Props): ReactNode {
       tabIndex={0}
       className="relative max-h-[max(20rem,calc(100dvh-17rem))] overflow-auto -outline-offset-2"
     >
-      <table className="data-table" aria-label={label}>
+      <table className={clsx("data-table", widths && "fitted")} aria-label={label}>
         <thead>
           <tr>
-            {columns.map((column) => (
-              <th key={column} scope="col">
+            {columns.map((column, index) => (
+              <th key={column} scope="col" style={{ width: widths?.[index] }}>
                 {column}
               </th>
             ))}
@@ -44,6 +48,16 @@ export function Pager({ page, size, total, onPage }: PagerProps): ReactNode {
   if (total === 0) return null;
   const last = Math.max(1, Math.ceil(total / size));
   const figure = (value: number): string => Math.min(value, total).toLocaleString("en");
+  if (page > last)
+    return (
+      <Empty
+        icon={ListEnd}
+        title={`There is no page ${page}`}
+        action={<Button onClick={() => onPage(last)}>Go to page {last}</Button>}
+      >
+        The list has {figure(total)} in all.
+      </Empty>
+    );
   return (
     <div className="flex items-center justify-end gap-1 border-t px-3 py-0.5 text-xs text-muted tabular-nums">
       <span className="mr-2">
@@ -54,7 +68,7 @@ export function Pager({ page, size, total, onPage }: PagerProps): ReactNode {
         icon={ChevronLeft}
         aria-label="Previous page"
         disabled={page <= 1}
-        onClick={() => onPage(Math.min(page - 1, last))}
+        onClick={() => onPage(page - 1)}
       />
       <Button
         tone="ghost"

@@ -2,6 +2,8 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { SentWith } from "@/lib/routing/example-matches";
 import type { Mapping } from "@/lib/routing/types";
+import { isFailure } from "@/lib/routing/trace/broken";
+import { Badge } from "@/components/ui/badge";
 import { TONES } from "@/components/ui/tones";
 import { OUTCOMES, pathOf } from "./answer";
 import { LinkTo } from "./links";
@@ -27,11 +29,11 @@ export function Mappings({ mappings, sent, compact }: Props): ReactNode {
   if (mappings.length === 0) return <p className="text-xs text-muted">No example URL</p>;
   return (
     <ul aria-label="Mappings">
-      {mappings.map(({ kind, trace, result, note }) => {
+      {mappings.map(({ kind, trace, isBroken, result, note }) => {
         // A near miss is meant not to match, so going elsewhere is neither good nor bad.
         const expected =
           kind === "near-miss" && (trace.outcome === "not-found" || note !== undefined);
-        const tone = expected ? "neutral" : OUTCOMES[trace.outcome].tone;
+        const tone = expected ? "neutral" : isBroken ? "error" : OUTCOMES[trace.outcome].tone;
         return (
           <li key={`${kind} ${trace.url}`} className="flex items-baseline gap-3">
             {!compact && (
@@ -47,6 +49,13 @@ export function Mappings({ mappings, sent, compact }: Props): ReactNode {
                 {pathOf(trace.url)}
                 <span className="text-muted"> → </span>
                 <span className={clsx("font-semibold", TONES[tone].text)}>{result}</span>
+                {/* A status code says so itself. */}
+                {tone === "error" && !isFailure(trace.outcome) && (
+                  <>
+                    {" "}
+                    <Badge tone="error">Broken</Badge>
+                  </>
+                )}
               </LinkTo>
               {note && <span className="block text-xs whitespace-normal text-muted">{note}</span>}
             </span>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Breakable } from "@/components/ui/breakable";
 import type { Tone } from "@/components/ui/tones";
 import type { Route } from "@/lib/routing/types";
 import { backendShares, describeMatches } from "@/lib/route-kinds/describe";
@@ -26,8 +27,9 @@ export function HostAndPath({ rule }: { rule: Rule }): ReactNode {
   return (
     <span className="code font-medium">
       <span className="font-normal text-muted">
-        {rule.host || <i className="font-sans">any host </i>}
+        {rule.host ? <Breakable text={rule.host} /> : <i className="font-sans">any host </i>}
       </span>
+      <wbr />
       {pathLabel(rule)}
       {describeMatches(rule).map((match, index) => (
         <span key={index} className="ml-1.5 rounded bg-accent-soft px-1 font-normal">

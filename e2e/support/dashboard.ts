@@ -6,6 +6,7 @@ import {
   type BrowserContext,
   type BrowserContextOptions,
 } from "@playwright/test";
+import { KIND_PAGES } from "@/components/shell/kinds";
 import { startDashboard as serve } from "@/tests/support/dashboard";
 import { findChromium } from "@/tests/support/tools";
 
@@ -109,7 +110,9 @@ export function repairState(page: Page): Locator {
 }
 
 export async function goTo(page: Page, name: string) {
-  await page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
+  const isKind = Object.values(KIND_PAGES).some(({ title }) => title === name);
+  for (const step of isKind ? ["Resources", name] : [name])
+    await page.getByRole("navigation").getByRole("link", { name: step, exact: true }).click();
   await expect(page.getByRole("heading", { level: 1, name })).toBeVisible();
 }
 

@@ -4,7 +4,6 @@ import { nginxIngressOf, setAnnotation } from "@/lib/checks/ingress-facts";
 import { claimsOf } from "@/lib/routing/claims";
 import { isTraefik, isServedByIngressProvider } from "@/lib/routing/models/traefik";
 import { sentWith, type SentWith } from "@/lib/routing/example-matches";
-import { mappingsOf } from "@/lib/routing/examples";
 import { NGINX_PREFIX } from "@/lib/routing/models/nginx";
 import {
   adapterOf,
@@ -22,6 +21,7 @@ import { qualifiedName } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { compareSnapshots } from "./compare";
 import type { Diff } from "./diff";
+import { mappingsOf } from "./mappings";
 import { publicFinding } from "./select";
 import type { PublicFinding } from "./types";
 
@@ -155,6 +155,7 @@ export function playRule(
   snapshot: Snapshot,
   address: RuleAddress,
   edits: Partial<RuleDraft> = {},
+  ignore: readonly string[] = [],
 ): Playground {
   const { kind = "Ingress", namespace, name } = address;
   const route = routeAt(snapshot, { kind, namespace, name });
@@ -201,7 +202,7 @@ export function playRule(
     draft,
     pathTypes: editor?.types ?? [],
     canRewrite: rewrite !== undefined,
-    mappings: mappingsOf(after, ruleAt(edited, address)),
+    mappings: mappingsOf(after, ruleAt(edited, address), ignore),
     sent: sentWith(rule),
     ...effects,
     introduces: introduces.map((finding) => publicFinding(finding)),

@@ -12,8 +12,7 @@ import { compilePattern } from "./pcre/parse";
 import { looksLikeRegex, sampleOf } from "./pcre/sample";
 import { isRayDashboard } from "./ray-dashboard";
 import { USUAL_PORTS } from "./request";
-import { describeAnswer, trace } from "./trace";
-import type { Mapping, Origin, Request, Trace } from "./types";
+import type { Mapping, Origin, Request } from "./types";
 import type { Rule } from "@/lib/route-kinds/types";
 
 /** Stands for any host in the examples of a hostless rule. The suffix is reserved, so no rule names it. */
@@ -104,33 +103,4 @@ export function exampleUrls(snapshot: Snapshot, rule: Rule): ExampleUrl[] {
   if (isRayDashboard(snapshot, rule.backend))
     examples.splice(1, 0, { kind: "fragment", url: `${base}/${query}#/actors` });
   return uniqueBy(examples, ({ url }) => url);
-}
-
-export function mappingsOf(snapshot: Snapshot, rule: Rule): Mapping[] {
-  return exampleUrls(snapshot, rule).map(({ kind, url }) => {
-    const request = requestMatching(rule, url);
-    const traced = trace(snapshot, request, { brief: true });
-    if (traced.outcome !== "proxy") return { kind, trace: traced, result: resultOf(traced) };
-    if (request.fragment === undefined) {
-      const elsewhere = traced.service !== `${rule.backend?.namespace}/${rule.backend?.name}`;
-      return {
-        kind,
-        trace: traced,
-        result: traced.upstream ?? "",
-        note: elsewhere ? `Goes to ${traced.service}.` : undefined,
-      };
-    }
-    return {
-      kind,
-      trace: traced,
-      result: `${traced.upstream}#${request.fragment}`,
-      note: `The fragment stays in the browser; the backend receives ${traced.upstream}.`,
-    };
-  });
-}
-
-function resultOf(traced: Trace): string {
-  return traced.outcome === "redirect" || traced.status === undefined
-    ? describeAnswer(traced)
-    : String(traced.status);
 }

@@ -153,7 +153,9 @@ export interface Route extends Omit<RuleReading, "state"> {
 /** An example URL of a rule and its answer. */
 export interface Mapping {
   kind: "bare" | "slash" | "subpath" | "query" | "near-miss" | "fragment";
-  trace: Omit<Trace, "guards" | "limits">;
+  trace: Pick<Trace, "url" | "outcome">;
+  /** Also when the rules route it, and a finding says that it fails all the same. */
+  isBroken: boolean;
   /** What to show after the arrow: "/#/actors", "404", "308 https://…". */
   result: string;
   note?: string;

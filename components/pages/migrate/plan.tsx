@@ -60,7 +60,7 @@ export function Plan({ plan, params, pager, onPreview }: Props): ReactNode {
       {plan.hosts.map((host, index) => (
         <HostCard key={host.host} host={host} progress={progress.data?.[index]} />
       ))}
-      {plan.total > pager.size && <Pager {...pager} total={plan.total} />}
+      {(plan.total > pager.size || pager.page > 1) && <Pager {...pager} total={plan.total} />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { useQueryState } from "nuqs";
+import { parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useListState, useView } from "@/components/data/hooks";
 import { WhenLoaded } from "@/components/data/loaded";
@@ -9,6 +9,7 @@ import { KIND_PAGES } from "@/components/shell/kinds";
 import { useHref } from "@/components/shell/links";
 import { Split } from "@/components/shell/split";
 import { Badge, ToneIcon } from "@/components/ui/badge";
+import { Breakable } from "@/components/ui/breakable";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { SearchBox } from "@/components/ui/search-box";
@@ -20,26 +21,24 @@ import type { ObjectRow, ObjectsView } from "@/lib/server/views/objects";
 import { qualifiedName } from "@/lib/snapshot/refs";
 import { NothingListed, PartialList } from "../list-states";
 import { RowLink } from "../row-link";
+import { FactPanel } from "./fact-panel";
 import { Fact } from "./facts";
+import { KindTabs } from "./kind-tabs";
 import { ObjectPanel } from "./object-panel";
+
+const SELECTION = { object: parseAsString, fact: parseAsString };
 
 export function ObjectList({ kind }: { kind: ListedKind }): ReactNode {
   const { title, columns } = KIND_PAGES[kind];
   const list = useListState();
-  const [selected, select] = useQueryState("object", { history: "push" });
+  const [{ object: selected }, select] = useQueryStates(SELECTION, { history: "push" });
   const query = useView<ObjectsView>(
     "/views/objects",
     { ...list.params, kind },
     { keepPrevious: true },
   );
   return (
-    <Split
-      panel={
-        selected && (
-          <ObjectPanel key={selected} kind={kind} id={selected} onClose={() => select(null)} />
-        )
-      }
-    >
+    <Split panel={selected && <Details kind={kind} id={selected} />}>
       <Page
         title={title}
         description={
@@ -48,6 +47,7 @@ export function ObjectList({ kind }: { kind: ListedKind }): ReactNode {
             : "Worst first"
         }
       >
+        <KindTabs current={kind} />
         <SearchBox
           label={columns.includes("Hosts") ? "Search by name or host" : "Search by name"}
           value={list.q}
@@ -57,7 +57,7 @@ export function ObjectList({ kind }: { kind: ListedKind }): ReactNode {
         <Card>
           <WhenLoaded query={query}>
             {({ rows, total, unseen }) =>
-              rows.length === 0 ? (
+              total === 0 ? (
                 <NothingListed what={title} list={list} unseen={unseen} />
               ) : (
                 <>
@@ -66,7 +66,7 @@ export function ObjectList({ kind }: { kind: ListedKind }): ReactNode {
                     kind={kind}
                     rows={rows}
                     selected={selected}
-                    onSelect={select}
+                    onSelect={(object) => select({ object, fact: null })}
                   />
                   <Pager {...list.pager} total={total} />
                 </>
@@ -76,6 +76,22 @@ export function ObjectList({ kind }: { kind: ListedKind }): ReactNode {
         </Card>
       </Page>
     </Split>
+  );
+}
+
+function Details({ kind, id }: { kind: ListedKind; id: string }): ReactNode {
+  const [{ fact }, select] = useQueryStates(SELECTION, { history: "push" });
+  const [name = "", namespace] = id.split("/").reverse();
+  const props = { object: { kind, namespace, name }, onClose: () => select(null) };
+  return fact ? (
+    <FactPanel
+      key={`${id} ${fact}`}
+      {...props}
+      label={fact}
+      onBack={() => select({ fact: null })}
+    />
+  ) : (
+    <ObjectPanel key={id} {...props} />
   );
 }
 
@@ -95,12 +111,7 @@ function ObjectTable({ kind, rows, selected, onSelect }: TableProps): ReactNode 
     <Table label={KIND_PAGES[kind].title} columns={["Name", "Findings", ...columns]}>
       {steady.map(({ key: id, item: { object, counts, shared, facts }, gone, events }) => (
         <tr key={id} data-selected={id === selected} {...events}>
-          <td
-            className={clsx(
-              gone && "line-through",
-              selected ? "wrap-anywhere" : "whitespace-nowrap",
-            )}
-          >
+          <td className={clsx("min-w-44", gone && "line-through")}>
             <RowLink
               href={href(KIND_PAGES[kind].path, { object: id })}
               selected={id === selected}
@@ -109,7 +120,8 @@ function ObjectTable({ kind, rows, selected, onSelect }: TableProps): ReactNode 
               {object.namespace && (
                 <span className="font-normal text-muted">{object.namespace}/</span>
               )}
-              {object.name}
+              <wbr />
+              <Breakable text={object.name} />
             </RowLink>
           </td>
           <td>
@@ -120,8 +132,8 @@ function ObjectTable({ kind, rows, selected, onSelect }: TableProps): ReactNode 
             )}
           </td>
           {columns.map((column) => (
-            <td key={column} className="[&_.code]:whitespace-nowrap">
-              <Fact fact={facts[column]} />
+            <td key={column}>
+              <Fact id={id} label={column} fact={facts[column]} />
             </td>
           ))}
         </tr>

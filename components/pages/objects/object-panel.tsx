@@ -15,25 +15,26 @@ import { FindingList } from "@/components/views/finding-list";
 import { ObjectLink } from "@/components/views/links";
 import { Mappings } from "@/components/views/mappings";
 import { Owners } from "@/components/views/owners";
-import { Backends, HostAndPath, routeKey, RouteState } from "@/components/views/route";
+import { Backends, HostAndPath, routeKey } from "@/components/views/route";
+import { RuleStatusBadges } from "@/components/views/rule-status";
 import type { ListedKind } from "@/lib/server/views/facts";
 import type { ObjectDetail } from "@/lib/server/views/objects";
 import type { RouteRow } from "@/lib/server/views/routes";
+import { qualifiedName, type ObjectRef } from "@/lib/snapshot/refs";
 import type { Lookup } from "@/lib/snapshot/snapshot";
 import { playgroundParams } from "../playground/address";
 import { Fact } from "./facts";
 import { Listeners } from "./listeners";
 
 interface Props {
-  kind: ListedKind;
-  /** `namespace/name`, or the name alone. */
-  id: string;
+  object: ObjectRef & { kind: ListedKind };
   onClose: () => void;
 }
 
-export function ObjectPanel({ kind, id, onClose }: Props): ReactNode {
-  const [name, namespace] = id.split("/").reverse();
-  const query = useView<Lookup<ObjectDetail>>("/views/object", { kind, namespace, name });
+export function ObjectPanel({ object, onClose }: Props): ReactNode {
+  const { kind } = object;
+  const id = qualifiedName(object);
+  const query = useView<Lookup<ObjectDetail>>("/views/object", { ...object });
   return (
     <Panel title={kind} onClose={onClose}>
       <WhenLoaded query={query}>
@@ -59,7 +60,11 @@ function Detail({
   kind,
   id,
   detail,
-}: Omit<Props, "onClose"> & { detail: ObjectDetail }): ReactNode {
+}: {
+  kind: ListedKind;
+  id: string;
+  detail: ObjectDetail;
+}): ReactNode {
   const { facts, findings, routes, totalRoutes, ownership, warnings, yaml } = detail;
   const href = useHref();
   const isBackend = kind === "Service" || kind === "RayCluster";
@@ -72,7 +77,7 @@ function Detail({
             <div key={label} className="contents">
               <dt className="py-0.5 text-muted">{label}</dt>
               <dd>
-                <Fact fact={fact} />
+                <Fact id={id} label={label} fact={fact} />
               </dd>
             </div>
           ))}
@@ -123,14 +128,14 @@ function Detail({
 }
 
 function RouteCard({ route, showSource }: { route: RouteRow; showSource: boolean }): ReactNode {
-  const { rule, match, rewrite, state, reason, mappings } = route;
+  const { rule, match, rewrite, state, status, reason, mappings } = route;
   const href = useHref();
   return (
     <div className="overflow-hidden rounded-lg border">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 border-b bg-sunken px-3 py-1.5">
         <HostAndPath rule={rule} />
         <Badge>{match}</Badge>
-        <RouteState state={state} />
+        <RuleStatusBadges state={state} status={status} />
         {!rule.isDefault && (
           <Anchor
             href={href("/playground", playgroundParams(rule))}

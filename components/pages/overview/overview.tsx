@@ -104,7 +104,7 @@ export function Overview(): ReactNode {
                     selected={selection.finding}
                     onSelect={(finding) => select({ ...NOTHING, finding })}
                   />
-                ) : severity || list.params.q || list.pager.page > 1 ? (
+                ) : page.total > 0 ? null : severity || list.params.q ? (
                   <Empty
                     icon={SearchX}
                     title="No findings match"

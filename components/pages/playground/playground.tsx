@@ -50,7 +50,7 @@ function RulePicker(): ReactNode {
       <Card>
         <WhenLoaded query={query}>
           {({ rows, total, unseen }) =>
-            rows.length === 0 ? (
+            total === 0 ? (
               <NothingListed what="rules" list={list} unseen={unseen} />
             ) : (
               <>

@@ -1,4 +1,4 @@
-import { uniqueBy } from "@/lib/shared/collections";
+import { unique, uniqueBy } from "@/lib/shared/collections";
 import { headServiceName, operatorLabels } from "@/lib/owners/kuberay";
 import { isRayDashboard } from "@/lib/routing/ray-dashboard";
 import type { RouteObject } from "@/lib/route-kinds";
@@ -26,21 +26,29 @@ export function dashboardRulesOf(snapshot: Snapshot, ingress: Ingress): Rule[] {
 export const reachesDashboard: Precondition<"Ingress"> = ({ snapshot, object }) =>
   dashboardRulesOf(snapshot, object).length > 0;
 
-/** Through the head Service, or another that selects the head, such as a RayService's stable one. */
-export function routesReaching(snapshot: Snapshot, cluster: RayCluster): Listing<RouteObject> {
+/** The head Service, and any other that selects the head: a RayService's, or one made by hand. */
+export function servicesOfHead(snapshot: Snapshot, cluster: RayCluster): string[] {
   const labels = {
     ...operatorLabels(cluster),
     "ray.io/node-type": "head",
+    "ray.io/group": "headgroup",
+    "ray.io/is-ray-node": "yes",
+    "ray.io/serve": "true",
     ...cluster.spec?.headGroupSpec?.template?.metadata?.labels,
   };
-  const names = [
+  return unique([
     headServiceName(snapshot, cluster),
     ...servicesSelecting(snapshot, namespaceOf(cluster), labels).map(
       ({ metadata }) => metadata.name,
     ),
-  ];
+  ]);
+}
+
+export function routesReaching(snapshot: Snapshot, cluster: RayCluster): Listing<RouteObject> {
   const { items, unseen } = joinListings(
-    names.map((name) => routesUsing(snapshot, namespaceOf(cluster), name)),
+    servicesOfHead(snapshot, cluster).map((name) =>
+      routesUsing(snapshot, namespaceOf(cluster), name),
+    ),
   );
   return { items: uniqueBy(items, keyOf), unseen };
 }

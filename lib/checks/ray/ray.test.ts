@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { diagnose } from "@/lib/diagnosis/diagnose";
-import { mappingsOf } from "@/lib/routing/examples";
+import { mappingsOf } from "@/lib/diagnosis/mappings";
 import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import { listAll } from "@/lib/snapshot/snapshot";
 import { ingress, nginx } from "@/lib/sources/sample/builders";

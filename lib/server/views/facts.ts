@@ -1,4 +1,4 @@
-import { ingressesGeneratedBy } from "@/lib/owners/generated";
+import { routesReaching } from "@/lib/checks/ray/ray-facts";
 import { headServiceName } from "@/lib/owners/kuberay";
 import { claimsOf } from "@/lib/routing/claims";
 import {
@@ -10,7 +10,13 @@ import {
   type RouteObject,
 } from "@/lib/route-kinds";
 import { routesUsing } from "@/lib/route-kinds/lookups";
-import { classOf, gatewayAddressesOf, listenersOf, type Attachment, type Gateway } from "@/lib/routing/gateway-api";
+import {
+  classOf,
+  gatewayAddressesOf,
+  listenersOf,
+  type Attachment,
+  type Gateway,
+} from "@/lib/routing/gateway-api";
 import { unique, uniqueBy } from "@/lib/shared/collections";
 import type { Ingress, IngressClass, ObjectOf, RayCluster, Service } from "@/lib/snapshot/objects";
 import { namespaceOf, qualifiedName, refKey, refOf, type ObjectRef } from "@/lib/snapshot/refs";
@@ -125,7 +131,9 @@ function gatewayFacts(snapshot: Snapshot, gateway: Gateway): Facts {
   const { items: listeners } = listenersOf(snapshot, refOf(gateway));
   const { items: attachments } = attachmentsTo(snapshot, refOf(gateway));
   const counted = (wanted: Attachment["state"], word: string, tone?: Value["tone"]): Value[] => {
-    const routes = unique(attachments.flatMap(({ state, route }) => (state === wanted ? [route] : [])));
+    const routes = unique(
+      attachments.flatMap(({ state, route }) => (state === wanted ? [route] : [])),
+    );
     return routes.length > 0 ? [{ text: `${routes.length} ${word}`, tone }] : [];
   };
   return {
@@ -133,7 +141,11 @@ function gatewayFacts(snapshot: Snapshot, gateway: Gateway): Facts {
     Controller:
       choice.state === "present"
         ? texts([choice.controllerName])
-        : [choice.state === "unseen" ? { text: "Not seen", tone: "neutral" } : { text: "None", tone: "error" }],
+        : [
+            choice.state === "unseen"
+              ? { text: "Not seen", tone: "neutral" }
+              : { text: "None", tone: "error" },
+          ],
     Ports: texts(unique(listeners.map(({ protocol, port }) => `${protocol} ${port}`))),
     Routes: [
       ...counted("attached", "attached"),
@@ -188,17 +200,9 @@ function rayFacts(snapshot: Snapshot, ray: RayCluster): Facts {
     State: texts([ray.status?.state]),
     enableIngress: texts([String(ray.spec?.headGroupSpec?.enableIngress ?? false)]),
     Class: className ? [classLink(className)] : [],
-    Routes: routesOfRay(snapshot, ray).map((route) => routeLink(route, namespaceOf(ray))),
+    Routes: routesReaching(snapshot, ray).items.map((route) => routeLink(route, namespaceOf(ray))),
     "Head Service": [
       link({ kind: "Service", namespace: namespaceOf(ray), name: headServiceName(snapshot, ray) }),
     ],
   };
-}
-
-/** The generated Ingress, and any route written by hand for the head Service. */
-export function routesOfRay(snapshot: Snapshot, ray: RayCluster): RouteObject[] {
-  return unique([
-    ...ingressesGeneratedBy(snapshot, ray),
-    ...routesUsing(snapshot, namespaceOf(ray), headServiceName(snapshot, ray)).items,
-  ]);
 }

@@ -1,30 +1,44 @@
+import { servicesOfHead } from "@/lib/checks/ray/ray-facts";
 import type { Finding, Severity } from "@/lib/checks/types";
 import { findingsOnPath, isBeforeRule } from "@/lib/diagnosis/on-path";
 import { isShared } from "@/lib/diagnosis/rule-scope";
 import { findingsAbout } from "@/lib/diagnosis/select";
-import { headServiceName } from "@/lib/owners/kuberay";
 import { ownershipOf } from "@/lib/owners/managers";
 import type { Ownership } from "@/lib/owners/types";
-import { hostsOf, isRoute } from "@/lib/route-kinds";
+import { hostsOf, isRoute, rulesOf } from "@/lib/route-kinds";
+import { indirectUsesOf } from "@/lib/route-kinds/ingress-route/traefik-services";
 import { routesUsing } from "@/lib/route-kinds/lookups";
+import { isGatewayRoute } from "@/lib/routing/gateway-api";
 import { routesOf } from "@/lib/routing/table";
 import type { Route } from "@/lib/routing/types";
 import { pageOf } from "../http/paging";
-import { unique } from "@/lib/shared/collections";
+import { entryOf, unique, uniqueBy } from "@/lib/shared/collections";
 import { warningsAbout } from "@/lib/snapshot/events";
 import type { ObjectOf } from "@/lib/snapshot/objects";
-import { nameOf, namespaceOf, refOf, type ObjectRef } from "@/lib/snapshot/refs";
-import { listAll, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
+import {
+  keyOf,
+  nameOf,
+  namespaceOf,
+  qualifiedName,
+  refOf,
+  type ObjectRef,
+} from "@/lib/snapshot/refs";
+import { listAll, present, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
 import { briefFinding, type BriefFinding } from "./brief-finding";
 import { shownYaml } from "./evidence";
-import { factsOf, routesOfRay, type ListedKind, type Value } from "./facts";
+import { factsOf, type ListedKind, type Value } from "./facts";
 import { gatewayDetail, type GatewayDetail } from "./gateway";
 import { countSeverities, worstFirst } from "./health";
 import type { ListQuery } from "./queries";
 import { routeRow, type RouteRow } from "./routes";
 
-/** The first values of a fact, and how many it has. */
-export type ShownFacts = Record<string, { values: Value[]; total: number }>;
+/** Some values of a fact, and how many it has. */
+export interface ShownFact {
+  values: Value[];
+  total: number;
+}
+
+type ShownFacts = Record<string, ShownFact>;
 
 export interface ObjectRow {
   object: ObjectRef;
@@ -111,7 +125,7 @@ export function objectView(
     findings: findingsOf(snapshot, object, ignore)
       .all.slice(0, MOST_IN_DETAIL)
       .map((finding) => briefFinding(finding)),
-    routes: routes.slice(0, MOST_IN_DETAIL).map((route) => routeRow(snapshot, route)),
+    routes: routes.slice(0, MOST_IN_DETAIL).map((route) => routeRow(snapshot, route, ignore)),
     totalRoutes: routes.length,
     gateway: object.kind === "Gateway" ? gatewayDetail(snapshot, refOf(object)) : undefined,
     ownership: ownershipOf(snapshot, object),
@@ -123,47 +137,64 @@ export function objectView(
   return { state: "present", value };
 }
 
+export function factView(
+  snapshot: Snapshot,
+  query: ObjectRef & { kind: ListedKind; label: string; offset?: number; limit?: number },
+): ShownFact {
+  const object = present(snapshot.get(query.kind, query.namespace, query.name));
+  const values = (object && entryOf(factsOf(snapshot, object), query.label)) ?? [];
+  return { values: pageOf(values, query), total: values.length };
+}
+
 /**
- * The findings that name an object, worst first, and for a RayCluster those on the way to it.
- * `own` leaves out the faults of a controller that it merely sits behind.
+ * The findings that name an object, worst first, and those on the way to it that do not: a
+ * Gateway's, and for a RayCluster its routes'. `own` leaves out the faults of a controller that it
+ * merely sits behind.
  */
 function findingsOf(
   snapshot: Snapshot,
   object: ObjectOf<ListedKind>,
   ignore: readonly string[],
 ): { all: Finding[]; own: Finding[] } {
-  const ref = refOf(object);
-  const named = findingsAbout(snapshot, ref).filter(
+  const named = findingsAbout(snapshot, refOf(object)).filter(
     ({ id, check }) => !ignore.includes(id) && !ignore.includes(check),
   );
-  if (isRoute(object)) return { all: named, own: named.filter((finding) => !isShared(finding)) };
-  if (object.kind !== "RayCluster") return { all: named, own: named };
-
-  const onTheWay = routesThrough(snapshot, object).flatMap(({ rule }) =>
-    findingsOnPath(snapshot, rule, ignore),
-  );
+  const rules =
+    object.kind === "RayCluster"
+      ? routesThrough(snapshot, object).map(({ rule }) => rule)
+      : isRoute(object) && isGatewayRoute(object)
+        ? rulesOf(object)
+        : [];
+  const onTheWay = rules.flatMap((rule) => findingsOnPath(snapshot, rule, ignore));
   const shared = onTheWay.filter(isBeforeRule).map(({ finding }) => finding);
   const all = worstFirst(
     unique([...named, ...onTheWay.map(({ finding }) => finding)]),
     ({ severity }) => severity,
   );
-  return { all, own: all.filter((finding) => !shared.includes(finding)) };
+  const isOwn = (finding: Finding): boolean =>
+    isRoute(object) && named.includes(finding) ? !isShared(finding) : !shared.includes(finding);
+  return { all, own: all.filter(isOwn) };
 }
 
 function routesThrough(snapshot: Snapshot, object: ObjectOf<ListedKind>): Route[] {
-  if (isRoute(object)) return [...routesOf(snapshot, object)];
+  if (isRoute(object)) return routesOf(snapshot, object);
   if (object.kind !== "Service" && object.kind !== "RayCluster") return [];
   const namespace = namespaceOf(object);
-  const name = object.kind === "Service" ? object.metadata.name : headServiceName(snapshot, object);
-  const routes =
-    object.kind === "Service"
-      ? routesUsing(snapshot, namespace, name).items
-      : routesOfRay(snapshot, object);
-  return routes
+  const names =
+    object.kind === "Service" ? [object.metadata.name] : servicesOfHead(snapshot, object);
+  const indirect = names
+    .flatMap((name) => indirectUsesOf(snapshot, namespace, name))
+    .map(({ through }) => through);
+  return uniqueBy(
+    names.flatMap((name) => routesUsing(snapshot, namespace, name).items),
+    keyOf,
+  )
     .flatMap((route) => routesOf(snapshot, route))
     .filter(({ rule }) =>
-      rule.backends.some(
-        ({ service }) => service?.name === name && service.namespace === namespace,
+      rule.backends.some(({ service, other }) =>
+        service
+          ? service.namespace === namespace && names.includes(service.name)
+          : other && indirect.includes(qualifiedName(other)),
       ),
     );
 }

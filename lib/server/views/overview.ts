@@ -47,7 +47,7 @@ export function overviewView(
   };
 }
 
-/** The kinds worth a place in the navigation: one from a CRD only if an object of it is in sight. */
+/** The kinds worth a tab: one from a CRD only if an object of it is in sight. */
 export function kindsView(snapshot: Snapshot): ListedKind[] {
   return LISTED_KINDS.filter(
     (kind) => !KINDS[kind].custom || listAll(snapshot, kind).items.length > 0,

@@ -82,7 +82,7 @@ test("the map leads a path to each of its Services", () => {
 });
 
 test("the examples of a weighted rule are not said to go elsewhere", () => {
-  const [{ mappings }] = routesView(sample, { q: "player-next" }).rows;
+  const [{ mappings }] = routesView(sample, { q: "player-next" }, []).rows;
   expect(mappings.map(({ trace, note }) => [trace.outcome, note])).toEqual(
     mappings.map(() => ["proxy", undefined]),
   );

@@ -1,9 +1,7 @@
-import { SEVERITIES, type Finding, type Severity } from "@/lib/checks/types";
-import { findingsOnPath, isBeforeRule, type PathFinding } from "@/lib/diagnosis/on-path";
+import { SEVERITIES, type Severity } from "@/lib/checks/types";
+import { findingsOnPath, isBeforeRule } from "@/lib/diagnosis/on-path";
 import { allRoutes } from "@/lib/route-kinds/lookups";
-import { sentWith } from "@/lib/routing/example-matches";
-import { exampleUrls } from "@/lib/routing/examples";
-import type { WrittenRequest } from "@/lib/routing/request";
+import { backendStateOf } from "@/lib/routing/backends";
 import { ruleKey } from "@/lib/routing/rules";
 import { listRoutes } from "@/lib/routing/table";
 import type { Backend, Rule } from "@/lib/route-kinds/types";
@@ -16,12 +14,10 @@ import { briefFinding, type BriefFinding } from "./brief-finding";
 import { endpointsOf, type Value } from "./facts";
 import { worstFirst } from "./health";
 import type { ListQuery } from "./queries";
+import { ownFaultOf, statusOf, type RuleStatus } from "./rule-status";
 
-export type Fault = Pick<Finding, "id" | "severity" | "summary">;
-
-export interface MapPath extends Pick<Route, "rule" | "state"> {
-  example?: WrittenRequest;
-  fault?: Fault;
+export interface MapPath extends Pick<Route, "rule" | "state">, RuleStatus {
+  severity?: Severity;
   /** Indexes into the host's `services`. */
   services: number[];
 }
@@ -32,20 +28,18 @@ export interface MapHost {
   severity?: Severity;
   paths: MapPath[];
   totalPaths: number;
-  services: { object: ObjectRef; state: Value }[];
+  /** One for each port in use. */
+  services: { object: ObjectRef; port: Backend["port"]; state: Value }[];
 }
 
 export interface RouteMapView {
   hosts: MapHost[];
-  /** Faults of the controllers behind these routes: shown once, not on every path. */
+  /** Faults of the controllers behind these routes, in full and once. */
   shared: BriefFinding[];
   /** Hosts, or the paths of the one host that was asked for. */
   total: number;
   unseen?: string;
 }
-
-/** The errors and warnings on the path of a rule. */
-type FindingsOf = (rule: Rule) => PathFinding[];
 
 const PATHS_PER_HOST = 8;
 
@@ -54,78 +48,84 @@ export function routeMapView(
   query: ListQuery & { host?: string },
   ignore: readonly string[],
 ): RouteMapView {
-  const findingsOf: FindingsOf = (rule) =>
-    findingsOnPath(snapshot, rule, ignore).filter(({ finding }) => finding.severity !== "info");
-  const severityOf = ({ rule }: Route): Severity | undefined => faultOf(rule, findingsOf)?.severity;
   // Grouping keeps the order, so hosts too come worst first.
   const byHost = groupBy(
-    worstFirst(listRoutes(snapshot, query), severityOf),
+    worstFirst(
+      listRoutes(snapshot, query),
+      ({ rule }) => ownFaultOf(snapshot, rule, ignore)?.severity,
+    ),
     ({ rule }) => rule.host || "*",
   );
   const { unseen } = allRoutes(snapshot, query.namespace);
   const draw = (host: string, choose: (rules: Route[]) => Route[]): MapHost => {
     const rules = uniqueBy(byHost.get(host) ?? [], ({ rule }) => ruleKey(rule));
-    return { host, totalPaths: rules.length, ...drawRules(snapshot, choose(rules), findingsOf) };
+    return { host, totalPaths: rules.length, ...drawRules(snapshot, choose(rules), ignore) };
   };
 
   if (query.host === undefined) {
     const hosts = pageOf([...byHost.keys()], query).map((host) =>
       draw(host, (rules) => rules.slice(0, PATHS_PER_HOST)),
     );
-    return { hosts, shared: sharedFaults(hosts, findingsOf), total: byHost.size, unseen };
+    return { hosts, shared: sharedFaults(snapshot, hosts, ignore), total: byHost.size, unseen };
   }
   const host = draw(query.host, (rules) => pageOf(rules, query));
   return {
     hosts: host.paths.length > 0 ? [host] : [],
-    shared: sharedFaults([host], findingsOf),
+    shared: sharedFaults(snapshot, [host], ignore),
     total: host.totalPaths,
     unseen,
   };
 }
 
-function sharedFaults(hosts: MapHost[], findingsOf: FindingsOf): BriefFinding[] {
+function sharedFaults(
+  snapshot: Snapshot,
+  hosts: MapHost[],
+  ignore: readonly string[],
+): BriefFinding[] {
   const findings = hosts
     .flatMap(({ paths }) => paths)
-    .flatMap(({ rule }) => findingsOf(rule).filter(isBeforeRule))
-    .map(({ finding }) => finding);
+    .flatMap(({ rule }) => findingsOnPath(snapshot, rule, ignore).filter(isBeforeRule))
+    .map(({ finding }) => finding)
+    .filter(({ severity }) => severity !== "info");
   return unique(findings).map((finding) => briefFinding(finding));
 }
 
 function drawRules(
   snapshot: Snapshot,
   routes: Route[],
-  findingsOf: FindingsOf,
+  ignore: readonly string[],
 ): Pick<MapHost, "severity" | "paths" | "services"> {
   const backends = uniqueBy(
     routes.flatMap(({ rule }) => servicesOf(rule)),
-    qualifiedName,
+    portKey,
   );
-  const names = backends.map(qualifiedName);
-  const paths = routes.map(({ rule, state }) => {
-    const examples = exampleUrls(snapshot, rule);
-    const example =
-      examples.find(
-        ({ kind }) =>
-          kind === (rule.pathType === "Exact" && !rule.path.endsWith("/") ? "bare" : "slash"),
-      ) ?? examples[0];
-    const fault = faultOf(rule, findingsOf);
+  const keys = backends.map(portKey);
+  const paths = routes.map(({ rule, state }): MapPath => {
+    const status = statusOf(snapshot, rule, ignore);
     return {
       rule,
       state,
-      example: example && { url: example.url, ...sentWith(rule) },
-      fault: fault && { id: fault.id, severity: fault.severity, summary: fault.summary },
-      services: unique(servicesOf(rule).map((service) => names.indexOf(qualifiedName(service)))),
+      ...status,
+      severity: status.isBroken ? "error" : status.fault?.severity,
+      services: unique(servicesOf(rule).map((service) => keys.indexOf(portKey(service)))),
     };
   });
   return {
-    severity: SEVERITIES.find((severity) =>
-      paths.some(({ fault }) => fault?.severity === severity),
-    ),
+    severity: SEVERITIES.find((worst) => paths.some(({ severity }) => severity === worst)),
     paths,
-    services: backends.map((backend) => ({
-      object: serviceRef(backend),
-      state: stateOf(snapshot, backend),
-    })),
+    services: backends.map((backend, index) => {
+      const { namespace, name, port } = backend;
+      const state = stateOf(snapshot, backend);
+      // Ready pods are no good news while every path to them has a fault.
+      const isReached = paths.some(
+        ({ services, severity }) => services.includes(index) && !severity,
+      );
+      return {
+        object: { kind: "Service", namespace, name },
+        port,
+        state: state.tone === "ok" && !isReached ? { ...state, tone: "neutral" } : state,
+      };
+    }),
   };
 }
 
@@ -133,19 +133,17 @@ function servicesOf({ backends }: Rule): Backend[] {
   return backends.flatMap(({ service, weight }) => (service && weight > 0 ? service : []));
 }
 
-function serviceRef({ namespace, name }: Backend): ObjectRef {
-  return { kind: "Service", namespace, name };
+function portKey(backend: Backend): string {
+  return `${qualifiedName(backend)}:${backend.port}`;
 }
 
-function stateOf(snapshot: Snapshot, { namespace, name }: Backend): Value {
-  const found = snapshot.get("Service", namespace, name);
+function stateOf(snapshot: Snapshot, backend: Backend): Value {
+  const found = snapshot.get("Service", backend.namespace, backend.name);
   if (found.state === "absent") return { text: "Missing", tone: "error" };
   if (found.state === "unseen") return { text: "Not seen", tone: "neutral" };
-  return found.value.spec?.type === "ExternalName"
-    ? { text: "External", tone: "neutral" }
+  if (found.value.spec?.type === "ExternalName") return { text: "External", tone: "neutral" };
+  const { state, at } = backendStateOf(snapshot, backend, { acceptsTargetPort: true });
+  return state === "down" && at === "service"
+    ? { text: "No such port", tone: "error" }
     : endpointsOf(snapshot, found.value);
-}
-
-function faultOf(rule: Rule, findingsOf: FindingsOf): Finding | undefined {
-  return findingsOf(rule).find((each) => !isBeforeRule(each))?.finding;
 }

@@ -25,5 +25,5 @@ const playRequest = z.object({
 
 // A POST that writes nothing: a query string could not tell an emptied field from an untouched one.
 export const POST = route({ access: "user", body: playRequest }, ({ cluster, body }) =>
-  briefEffects(playRule(cluster.snapshot, body.address, body.edits)),
+  briefEffects(playRule(cluster.snapshot, body.address, body.edits, cluster.options.ignore)),
 );

@@ -3,5 +3,5 @@ import { listQuery } from "@/lib/server/views/queries";
 import { routesView } from "@/lib/server/views/routes";
 
 export const GET = route({ access: "user", query: listQuery }, ({ cluster, query }) =>
-  routesView(cluster.snapshot, query),
+  routesView(cluster.snapshot, query, cluster.options.ignore),
 );

@@ -3,16 +3,17 @@ import { Globe } from "lucide-react";
 import type { ReactNode } from "react";
 import { Anchor, useHref } from "@/components/shell/links";
 import { Badge, ToneIcon } from "@/components/ui/badge";
-import { SEVERITY_WORDS } from "@/components/ui/severity";
+import { Breakable } from "@/components/ui/breakable";
 import { TONES, type Tone } from "@/components/ui/tones";
 import { LinkTo } from "@/components/views/links";
-import { pathLabel, RouteState } from "@/components/views/route";
+import { pathLabel } from "@/components/views/route";
+import { RuleStatusBadges } from "@/components/views/rule-status";
 import { describeMatches } from "@/lib/route-kinds/describe";
 import type { MapHost, MapPath } from "@/lib/server/views/route-map";
 import { qualifiedName } from "@/lib/snapshot/refs";
 
-/** Every node has this much height, so the lines between them need no measuring. */
-const ROW = 40;
+/** Each path and Service has this much height, so the lines between them need no measuring. */
+const ROW = 44;
 
 interface Edge {
   from: number;
@@ -28,28 +29,23 @@ export function HostMap({
 }): ReactNode {
   const href = useHref();
   const serviceRows = rowsOfServices(paths, services.length);
-  const toPaths = paths.map(({ fault }, row) => ({ from: 0, to: row, tone: fault?.severity }));
-  const toServices = paths.flatMap(({ services: targets, fault }, row) =>
-    targets.map((index) => ({ from: row, to: serviceRows[index] ?? 0, tone: fault?.severity })),
+  const toPaths = paths.map(({ severity: tone }, row) => ({ from: 0, to: row, tone }));
+  const toServices = paths.flatMap(({ services: targets, severity: tone }, row) =>
+    targets.map((index) => ({ from: row, to: serviceRows[index] ?? 0, tone })),
   );
   const hostPage = href("/route-map", { host });
   return (
     <li className="px-4 py-2">
       <div className={MAP_COLUMNS}>
-        <Node>
+        <Node tone={severity}>
           <Globe aria-hidden className="size-4 shrink-0 text-muted" />
-          <Anchor
-            data-row
-            href={hostPage}
-            title={host}
-            className="quiet-link truncate py-1 font-mono text-xs font-semibold"
-          >
-            {host === "*" ? "Any host" : host}
+          <Anchor data-row href={hostPage} className="quiet-link code py-1 font-semibold">
+            {host === "*" ? "Any host" : <Breakable text={host} />}
           </Anchor>
           {severity && <ToneIcon tone={severity} className="ml-auto size-3.5" />}
         </Node>
         <Edges edges={toPaths} rows={paths.length} />
-        <ul aria-label={`Paths of ${host}`}>
+        <ul aria-label={`Paths of ${host}`} className="@max-3xl:pl-3">
           {paths.map((path, row) => (
             <li key={row}>
               <PathNode
@@ -60,17 +56,22 @@ export function HostMap({
           ))}
         </ul>
         <Edges edges={toServices} rows={Math.max(paths.length, (serviceRows.at(-1) ?? 0) + 1)} />
-        <ul aria-label={`Services of ${host}`} className="grid" style={{ gridAutoRows: ROW }}>
-          {services.map(({ object, state }, index) => (
+        <ul
+          aria-label={`Services of ${host}`}
+          className="@max-3xl:pl-6 @3xl:grid"
+          style={{ gridAutoRows: ROW }}
+        >
+          {services.map(({ object, port, state }, index) => (
             <li key={index} className="min-w-0" style={{ gridRow: (serviceRows[index] ?? 0) + 1 }}>
               <Node>
                 <LinkTo
                   to={{ object }}
                   title={qualifiedName(object)}
-                  className="mr-auto truncate py-1 font-mono text-xs"
+                  className={clsx(NODE_LABEL, "mr-auto")}
                 >
                   <span className="text-muted">{object.namespace}/</span>
                   {object.name}
+                  {port !== undefined && <span className="text-muted">:{port}</span>}
                 </LinkTo>
                 <Badge tone={state.tone}>{state.text}</Badge>
               </Node>
@@ -97,52 +98,37 @@ function rowsOfServices(paths: MapPath[], count: number): number[] {
   return rows;
 }
 
+/** Where three columns do not fit, the paths and Services are listed under their host. */
 export const MAP_COLUMNS =
-  "grid grid-cols-[minmax(0,4fr)_3.5rem_minmax(0,5fr)_3.5rem_minmax(0,6fr)] items-start";
+  "items-start @3xl:grid @3xl:grid-cols-[minmax(0,5fr)_2.5rem_minmax(0,5fr)_2.5rem_minmax(0,7fr)]";
 
-function PathNode({
-  path: { rule, state, example, fault },
-  service,
-}: {
-  path: MapPath;
-  service?: string;
-}): ReactNode {
+/** Two lines fit in a row. */
+const NODE_LABEL = "code min-h-6 content-center leading-4 @3xl:line-clamp-2";
+
+function PathNode({ path, service }: { path: MapPath; service?: string }): ReactNode {
+  const { rule, state, example, severity } = path;
   const label = [pathLabel(rule), ...describeMatches(rule)].join(" ");
   return (
-    <Node tone={fault?.severity}>
+    <Node tone={severity}>
       <LinkTo
-        to={example ? { ...example, trace: example.url } : { object: rule.source }}
+        to={{ ...example, trace: example.url }}
         title={label}
-        className="min-w-6 flex-1 truncate py-1 font-mono text-xs font-medium"
+        className={clsx(NODE_LABEL, "min-w-6 flex-1 font-medium")}
       >
         {label}
-        {service && <span className="sr-only"> to {service}</span>}
+        {service && <span className="font-normal text-muted @3xl:sr-only"> to {service}</span>}
       </LinkTo>
-      <RouteState state={state} />
-      {fault && (
-        <LinkTo
-          to={{ finding: fault.id }}
-          title={fault.summary}
-          className={clsx(
-            "flex shrink-0 items-center gap-1 py-1 text-xs font-medium",
-            TONES[fault.severity].text,
-          )}
-        >
-          <ToneIcon tone={fault.severity} className="size-3.5" />
-          {SEVERITY_WORDS[fault.severity]}
-          <span className="sr-only">: {fault.summary}</span>
-        </LinkTo>
-      )}
+      <RuleStatusBadges state={state} status={path} />
     </Node>
   );
 }
 
 function Node({ tone, children }: { tone?: Tone; children: ReactNode }): ReactNode {
   return (
-    <div className="flex items-center" style={{ height: ROW }}>
+    <div className="flex items-center py-1" style={{ minHeight: ROW }}>
       <div
         className={clsx(
-          "flex h-8 w-full items-center gap-2 rounded-md border px-2.5",
+          "flex min-h-8 w-full items-center gap-2 rounded-md border px-2.5",
           tone ? [TONES[tone].fill, TONES[tone].line] : "border-line-strong bg-surface",
         )}
       >
@@ -157,7 +143,7 @@ function Edges({ edges, rows }: { edges: Edge[]; rows: number }): ReactNode {
   return (
     <svg
       aria-hidden
-      className="w-full"
+      className="w-full @max-3xl:hidden"
       height={rows * ROW}
       viewBox={`0 0 2 ${rows * ROW}`}
       preserveAspectRatio="none"
