@@ -250,7 +250,8 @@ function whyItLost(snapshot: Snapshot, { rule: winner }: Trace, rule: Rule): Pat
   const isRival = winner?.host === rule.host && barePathOf(winner) === barePathOf(rule);
   const counts = {
     match: true,
-    source: !isRival || isDropped || isUnclaimed,
+    // A canary's annotations decide whether it gets the request.
+    source: !isRival || isDropped || isUnclaimed || states.includes("canary"),
     // Traefik drops a rule whose Service is missing.
     backend: isDropped || (isUnclaimed && !winner),
     certificate: false,

@@ -26,8 +26,13 @@ export function notBuilt(object: ObjectRef, why: string, exists: boolean): Answe
   return exists ? answer("unknown", [step], { caveats: [text] }) : answer("unavailable", [step]);
 }
 
+/** Whether it has doubled slashes, dot segments or needless escapes, which each proxy treats in its own way. */
+export function needsCleaning(path: string): boolean {
+  return /\/\/|\/\.\.?(\/|$)|%(2[d-f]|[3-7])/i.test(path);
+}
+
 export function uncleanPath({ path }: Request, before: TraceStep[]): Answer | undefined {
-  return /\/\/|\/\.\.?(\/|$)|%(2[d-f]|[3-7])/i.test(path)
+  return needsCleaning(path)
     ? unknownAnswer(
         "rule",
         "We do not model how this load balancer cleans escapes, dot segments and doubled slashes.",

@@ -6,7 +6,15 @@ import { externalAddressOf } from "../addresses";
 import { workloadOf } from "../controllers";
 import { modelOf } from "../models";
 import type { Answer, Controller, Request, Trace, TraceStep } from "../types";
+import { stepForPort } from "./port";
 import { viaOf } from "./via";
+
+interface Entry {
+  steps: TraceStep[];
+  address?: string;
+  /** Why the request may not get in. */
+  doubt?: string;
+}
 
 /** Puts the way to the controller before its answer. */
 export function presented(
@@ -19,9 +27,9 @@ export function presented(
   const traced: Trace = { url: request.url, ...result, controller: controller.name };
   if (brief) return traced;
   const source = result.rule && routeAt(snapshot, result.rule.source);
-  const { steps, address } =
+  const { steps, address, doubt }: Entry =
     modelOf(controller).entryOf?.(snapshot, controller) ??
-    entryByWorkload(snapshot, controller, source);
+    entryByWorkload(snapshot, controller, request, result, source);
   const fragment =
     request.fragment === undefined
       ? []
@@ -32,6 +40,7 @@ export function presented(
     address,
     steps: [...steps, ...result.steps],
     caveats: [
+      ...(doubt ? [doubt] : []),
       ...controller.assumptions,
       ...(source?.kind === "Ingress" ? assumedClass(snapshot, source) : []),
       ...result.caveats,
@@ -43,11 +52,15 @@ export function presented(
 function entryByWorkload(
   snapshot: Snapshot,
   controller: Controller,
+  request: Request,
+  result: Answer,
   source: RouteObject | undefined,
-): { steps: TraceStep[]; address?: string } {
+): Entry {
   const reported = source ? adapterOf(source).addresses(source) : [];
   const { step, address } = externalAddressOf(snapshot, controller, reported);
-  return { steps: [step, controllerStep(snapshot, controller)], address };
+  const onPort = stepForPort(snapshot, controller, request, step, result);
+  const doubt = onPort?.state === "unknown" ? onPort.text : undefined;
+  return { steps: [onPort ?? step, controllerStep(snapshot, controller)], address, doubt };
 }
 
 function assumedClass(snapshot: Snapshot, { spec }: Ingress): string[] {

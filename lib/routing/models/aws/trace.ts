@@ -82,7 +82,7 @@ function answerOf(
   const losers = (explain ? listener.rules : [])
     .filter((rule) => rule !== winner && failing(rule)?.on !== "host")
     .slice(0, MAX_LOSERS)
-    .map((loser): Loser => ({ rule: loser.rule, reason: whyItLost(failing(loser), request) }));
+    .map((loser): Loser => ({ rule: loser.rule, reason: whyItLost(loser, winner, request) }));
   if (!winner) return { ...noRule(request, steps), losers };
 
   const open = winner.conditions.find((condition) => holds(condition, request) === undefined);
@@ -98,8 +98,13 @@ function answerOf(
 }
 
 /** Leaves out the values, since a header is often compared with a shared secret. */
-function whyItLost(failed: AlbCondition | undefined, { path }: Request): string {
-  if (!failed) return "It matches, but an earlier rule does too.";
+function whyItLost(loser: AlbRule, winner: AlbRule | undefined, request: Request): string {
+  const { path } = request;
+  const failed = loser.conditions.find((condition) => holds(condition, request) === false);
+  if (!failed) {
+    const isSure = !loser.unseen && loser.conditions.every((each) => holds(each, request));
+    return `It ${isSure ? "matches" : "may match"}, but ${winner ? describeRule(winner.rule) : "another rule"} is tried first.`;
+  }
   if (failed.on === "path") return `It does not match ${path}.`;
   return `Its condition on the ${failed.on === "header" ? `header ${failed.name}` : failed.on} does not hold.`;
 }

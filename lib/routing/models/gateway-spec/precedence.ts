@@ -55,6 +55,15 @@ const CRITERIA = [
   "matches more query parameters exactly",
 ];
 
+/** The words for each score of `scoresOf`. */
+function criteriaFor(entry: Ranked, dialect: Dialect | undefined): string[] {
+  if (!dialect && grpcMethodOf(entry))
+    return CRITERIA.toSpliced(1, 2, "names a longer service", "names a longer method");
+  return dialect?.ranksMethodAsHeader
+    ? CRITERIA.map((text) => (text.includes("headers") ? `${text}, counting the method` : text))
+    : CRITERIA;
+}
+
 function scoresOf(entry: Ranked, dialect: Dialect | undefined, path?: string): number[] {
   const tests = testsOf(entry.rule);
   const countOf = (type: Match["type"], onlyExact = false): number =>
@@ -80,7 +89,9 @@ export function whyBefore(
   const [own, other] = [scoresOf(a, dialect, path), scoresOf(b, dialect, path)];
   const deciding = own.findIndex((score, position) => score !== other[position]);
   if (deciding >= 0)
-    return (own[deciding] ?? 0) > (other[deciding] ?? 0) ? CRITERIA[deciding] : undefined;
+    return (own[deciding] ?? 0) > (other[deciding] ?? 0)
+      ? criteriaFor(a, dialect)[deciding]
+      : undefined;
 
   const seniority = bySeniority(a.route, b.route);
   if (seniority > 0) return undefined;

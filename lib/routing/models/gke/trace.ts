@@ -12,11 +12,11 @@ import { isClaimedBy } from "../../claims";
 import { answerOfAny, noListener, noRule, notBuilt, uncleanPath } from "../../cloud-answers";
 import { parseBool } from "../../flags";
 import { portOf, withQuery } from "../../request";
-import { wildcardOf } from "../../rules";
+import { describeRule, wildcardOf } from "../../rules";
 import type { Answer, Controller, Request, TraceOptions } from "../../types";
 import { unhealthyNameOf } from "./health";
 import { obstaclesOf } from "./obstacles";
-import { matchIn, pathsFor, urlMapOf } from "./url-map";
+import { matchIn, pathsFor, patternsOf, urlMapOf } from "./url-map";
 
 const CERTIFICATE_ANNOTATIONS = [
   "networking.gke.io/managed-certificates",
@@ -119,9 +119,17 @@ function answerOf(
 
   const losers = unique(explain ? paths.values() : [])
     .filter((rule) => rule !== winner)
-    .map((rule) => ({ rule, reason: `It does not match ${request.path}, or a longer path does.` }));
+    .map((rule) => ({ rule, reason: whyItLost(rule, winner, request) }));
   const result = winner ? serve(snapshot, ingress, request, winner) : noRule(request, []);
   return { ...result, rule: winner, losers };
+}
+
+function whyItLost(rule: Rule, winner: Rule | undefined, { path }: Request): string {
+  const alone = new Map(patternsOf(rule).map((pattern) => [pattern, rule]));
+  if (!winner || !matchIn(alone, path)) return `It does not match ${path}.`;
+  const how = patternsOf(winner).includes(path) ? "names this very path" : "is longer";
+  const isReplaced = patternsOf(winner).some((pattern) => alone.has(pattern));
+  return `It matches, but ${describeRule(winner)} ${isReplaced ? "has the same path, and comes later in the Ingress" : how}.`;
 }
 
 function serve(snapshot: Snapshot, ingress: Ingress, request: Request, rule: Rule): Answer {

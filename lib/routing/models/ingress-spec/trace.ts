@@ -150,14 +150,22 @@ export function traceSpec(
   );
 }
 
+function advantageOf(winner: Rule, loser: Rule): string {
+  if (rank(winner) === rank(loser)) return "matches as closely";
+  return withoutSlash(winner.path) === withoutSlash(loser.path)
+    ? "is Exact, which wins"
+    : "is longer";
+}
+
 function losersOf(rules: Rule[], winner: Rule | undefined, { path }: Request): Loser[] {
   return rules
     .filter((rule) => rule !== winner)
     .map((rule) => ({
       rule,
-      reason: matches(rule, path)
-        ? "It matches, but a longer or Exact path wins."
-        : `It does not match ${path}.`,
+      reason:
+        winner && matches(rule, path)
+          ? `It matches, but ${describeRule(winner)} ${advantageOf(winner, rule)}.`
+          : `It does not match ${path}.`,
     }));
 }
 

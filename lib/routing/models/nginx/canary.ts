@@ -95,7 +95,7 @@ export function chooseCanary({ values }: ParsedIngress, request: Request): Canar
       values.get("canary-by-header-value"),
       values.get("canary-by-header-pattern"),
     ];
-    const why = `header ${headerName}`;
+    const why = `The header ${headerName}`;
     if (value !== undefined) {
       if (header === value) return { pick: "canary", why };
     } else if (pattern !== undefined) {
@@ -114,10 +114,10 @@ export function chooseCanary({ values }: ParsedIngress, request: Request): Canar
   const cookieName = values.get("canary-by-cookie");
   const cookie = cookieName && cookieOf(request, cookieName);
   if (cookie === "always" || cookie === "never")
-    return { pick: cookie === "always" ? "canary" : "primary", why: `cookie ${cookieName}` };
+    return { pick: cookie === "always" ? "canary" : "primary", why: `The cookie ${cookieName}` };
 
   const weight = Number(values.get("canary-weight") ?? 0);
   const total = Math.max(Number(values.get("canary-weight-total") ?? 0), 100);
   if (weight > 0 && weight < total) return { pick: "either", weight, total };
-  return { pick: weight > 0 ? "canary" : "primary", why: `a weight of ${weight} in ${total}` };
+  return { pick: weight > 0 ? "canary" : "primary", why: `A weight of ${weight} in ${total}` };
 }

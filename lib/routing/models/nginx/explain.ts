@@ -1,24 +1,14 @@
 import { flatMapInChunks } from "@/lib/snapshot/chunks";
-import { MAX_LOSERS } from "../../answers";
-import { unique, uniqueBy } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
 import { describe } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
-import { fromBytes, lowerAscii } from "../../bytes";
 import { isClaimedBy } from "../../claims";
 import { defineControllerQuery } from "../../controller-query";
 import { describeGuard, type Guard } from "../../guards";
-import { literalPrefix } from "../../pcre/sample";
 import { hostsOf } from "@/lib/route-kinds";
-import { ingressesOnHost } from "@/lib/route-kinds/ingress/lookups";
-import { ruleKey, sameRule, wildcardOf } from "../../rules";
-import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
-import type { Answer, Loser, Request } from "../../types";
-import type { Rule } from "@/lib/route-kinds/types";
+import type { Answer, Request } from "../../types";
 import { isOn, loadIngress } from "./load";
 import type { Breakage, Location } from "./locations";
-import { matchingLocations } from "./match";
-import { readNginx } from "./read";
 import { serverOf, type Server } from "./server";
 import type { NginxController, NginxSettings } from "./settings";
 import { isUncontested } from "./uncontested";
@@ -96,54 +86,4 @@ export function reloadCaveats(
         `The controller cannot reload, because ${breakage.reason}. Changes made since then are not live.`,
       ]
     : [];
-}
-
-export function losersOf(
-  snapshot: Snapshot,
-  controller: NginxController,
-  server: Server,
-  request: Request,
-  path: string,
-  winner: Rule | undefined,
-): Loser[] {
-  const matching = matchingLocations(server, path).flatMap(({ rule }) => rule ?? []);
-  const matchingKeys = new Set(matching.map(ruleKey));
-  const contenders = new Set(matching.map(({ source }) => source.name));
-  const losers: Loser[] = [];
-  for (const host of unique([request.host, server.host, wildcardOf(request.host) ?? "", ""])) {
-    for (const ingress of ingressesOnHost(snapshot, host).items) {
-      // On a crowded host, only a rule that matches would still make it into the list.
-      if (losers.length >= MAX_LOSERS && !contenders.has(ingress.metadata.name)) continue;
-      if (!isClaimedBy(snapshot, controller, ingress)) continue;
-      for (const rule of pathRulesOf(ingress).filter(
-        (candidate) => candidate.host === host && !sameRule(candidate, winner),
-      )) {
-        const { reason, state } = readNginx(snapshot, controller, ingress, rule);
-        if (
-          reason &&
-          state === "dropped" &&
-          lowerAscii(path).startsWith(literalPrefix(rule.path)) &&
-          (host !== "" || server.host === "")
-        )
-          losers.unshift({ rule, reason });
-        else if (reason && host === request.host) losers.push({ rule, reason });
-        else if (host !== server.host)
-          losers.push({
-            rule,
-            reason: `Rules for ${server.host} exist, and nginx never falls back to a wildcard or hostless rule.`,
-          });
-        else if (reason) losers.push({ rule, reason });
-        else if (!matchingKeys.has(ruleKey(rule)))
-          losers.push({ rule, reason: `It does not match ${fromBytes(path)}.` });
-        else
-          losers.unshift({
-            rule,
-            reason: server.regexCause
-              ? "It matches, but longer patterns are tried first."
-              : "It matches, but an exact or longer path wins.",
-          });
-      }
-    }
-  }
-  return uniqueBy(losers, ({ rule }) => ruleKey(rule));
 }

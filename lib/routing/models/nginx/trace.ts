@@ -7,11 +7,12 @@ import { withQuery } from "../../request";
 import { describeRule } from "../../rules";
 import { ingressesOnHost } from "@/lib/route-kinds/ingress/lookups";
 import type { Answer, Request, TraceStep, TraceOptions } from "../../types";
-import { caveatsOf, losersOf, reloadCaveats } from "./explain";
+import { caveatsOf, reloadCaveats } from "./explain";
 import { guardsAt, whyGuardsUnseen } from "./guards";
 import { hasCertificate, selectServer } from "./hosts";
 import { limitsOf } from "./limits";
 import type { Location } from "./locations";
+import { losersOf } from "./losers";
 import { normalisePath, selectLocation } from "./match";
 import * as redirects from "./redirects";
 import { applyRewrite } from "./rewrite";
@@ -19,7 +20,8 @@ import type { Server } from "./server";
 import type { NginxController } from "./settings";
 import { answerFromUpstream } from "./upstream-answer";
 
-interface Context {
+/** A request at the server that nginx chose for it. */
+export interface Context {
   snapshot: Snapshot;
   controller: NginxController;
   request: Request;
@@ -51,11 +53,12 @@ export function traceNginx(
   if (choice.state === "www")
     return redirected(redirects.wwwRedirect(controller.settings, request, choice.host));
 
-  const result = answerFromServer({ snapshot, controller, request, server: choice.server, path });
+  const context = { snapshot, controller, request, server: choice.server, path };
+  const result = answerFromServer(context);
   if (!explain) return result;
   return {
     ...result,
-    losers: losersOf(snapshot, controller, choice.server, request, path, result.rule),
+    losers: losersOf(context, result),
     caveats: [...result.caveats, ...reloadCaveats(snapshot, controller, choice.server)],
   };
 }

@@ -1,7 +1,7 @@
-import { qualifiedName } from "@/lib/snapshot/refs";
 import { present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { answer, portsOf, serviceSteps, unknownAnswer, percent } from "../../answers";
 import { backendStateOf, type BackendState } from "../../backends";
+import { canaryStep, canaryTriggers } from "../../canaries";
 import type { Answer, Request, TraceStep } from "../../types";
 import type { Backend } from "@/lib/route-kinds/types";
 import { canaryPlan, chooseCanary, cookieOf } from "./canary";
@@ -10,7 +10,11 @@ import type { Location } from "./locations";
 import type { NginxController } from "./settings";
 import { upstreamName, upstreamOwner } from "./upstreams";
 
-function stateOf(snapshot: Snapshot, controller: NginxController, backend: Backend): BackendState {
+export function upstreamStateOf(
+  snapshot: Snapshot,
+  controller: NginxController,
+  backend: Backend,
+): BackendState {
   const { settings } = controller;
   const externalName =
     present(snapshot.get("Service", backend.namespace, backend.name))?.spec?.externalName ?? "";
@@ -44,17 +48,18 @@ export function answerFromUpstream(
   location: Location,
   upstream: string,
 ): Answer {
-  const backend = location.rule?.backend;
+  const { rule } = location;
+  const backend = rule?.backend;
   if (!backend) {
     const { defaultBackend } = controller.settings;
-    const state = defaultBackend && stateOf(snapshot, controller, defaultBackend);
+    const state = defaultBackend && upstreamStateOf(snapshot, controller, defaultBackend);
     return state && state.state !== "down"
       ? proxied(state, upstream)
       : answer("not-found", [], { status: 404 });
   }
 
   const plan = canaryPlan(snapshot, controller);
-  const primary = stateOf(snapshot, controller, backend);
+  const primary = upstreamStateOf(snapshot, controller, backend);
   if (plan.deleted.has(upstreamName(backend))) {
     const text = `A canary path with no primary also names ${primary.service}, which makes the controller delete this upstream.`;
     return answer(
@@ -68,7 +73,7 @@ export function answerFromUpstream(
     const standIn =
       name === undefined
         ? undefined
-        : stateOf(snapshot, controller, { namespace: backend.namespace, name });
+        : upstreamStateOf(snapshot, controller, { namespace: backend.namespace, name });
     if (!standIn || standIn.state === "down")
       return answer("unavailable", serviceSteps(primary), {
         status: 503,
@@ -88,7 +93,7 @@ export function answerFromUpstream(
   const canary = plan.byPrimary.get(upstreamName(backend));
   const alternative =
     canary && !plan.deleted.has(upstreamName(canary.backend))
-      ? stateOf(snapshot, controller, canary.backend)
+      ? upstreamStateOf(snapshot, controller, canary.backend)
       : undefined;
   if (!canary?.policy || !alternative || alternative.state === "down")
     return proxied(primary, upstream);
@@ -100,24 +105,23 @@ export function answerFromUpstream(
 
   const choice = chooseCanary(canary.policy, request);
   if (choice.pick === "unknown") return unknownAnswer("service", choice.why);
-  const source = canary.rule.source;
-  if (choice.pick !== "either") {
-    const text = `Canary Ingress ${qualifiedName(source)} shares this backend; ${choice.why} picks the ${choice.pick}.`;
-    return proxied(choice.pick === "canary" ? alternative : primary, upstream, [
-      { hop: "rule", state: "ok", label: "Canary", text, object: source },
-    ]);
-  }
-  const text = `Chance decides: ${choice.weight} requests in ${choice.total} go to the canary ${alternative.service}, and the rest to ${primary.service}.`;
+  const { values } = canary.policy;
+  const why =
+    choice.pick === "either"
+      ? `Chance decides: ${choice.weight} requests in ${choice.total} go to the canary ${alternative.service}, and the rest to ${primary.service}.`
+      : `${choice.why} picks the ${choice.pick}.`;
+  const triggers = canaryTriggers((name) => values.get(name));
+  const step = canaryStep(rule, canary.rule, { pick: choice.pick, why, triggers });
+  if (choice.pick !== "either")
+    return proxied(choice.pick === "canary" ? alternative : primary, upstream, [step]);
   return {
-    ...proxied(primary, upstream, [
-      { hop: "rule", state: "unknown", label: "Canary", text, object: source },
-    ]),
+    ...proxied(primary, upstream, [step]),
     candidates: [
       { service: primary.service, share: percent(1 - choice.weight / choice.total) },
       { service: alternative.service, share: percent(choice.weight / choice.total) },
     ],
     ports: portsOf(primary, alternative),
-    caveats: [text],
+    caveats: [why],
   };
 }
 

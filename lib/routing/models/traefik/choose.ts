@@ -39,6 +39,24 @@ export function whyMisses(router: Router, visit: Visit): string | undefined {
   return `It is not a TLS router: entry point ${entryPoint.name} has no http.tls, and the ${own}.`;
 }
 
+/** For a router that matches the request and does not answer it. */
+export function whyOutranked(
+  snapshot: Snapshot,
+  { settings }: Traefik,
+  router: Router,
+  winner: Router | undefined,
+  { entryPoint }: Visit,
+): string {
+  if (winner?.provider === "internal" && winner.priority > router.priority)
+    return `Entry point ${entryPoint.name} redirects the request first.`;
+  if (winner && winner.priority > router.priority)
+    return `Its priority, ${router.priority}, is below ${winner.priority}.`;
+  const loaded = load(snapshot, settings, router, entryPoint);
+  return "dropped" in loaded
+    ? `Traefik drops it: ${loaded.dropped}.`
+    : `Another router has the same priority, ${router.priority}, and takes precedence.`;
+}
+
 /** The loaded routers of the highest rank, and the dropped ones that would have beaten them. */
 export function choose(
   snapshot: Snapshot,

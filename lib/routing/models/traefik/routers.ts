@@ -70,7 +70,7 @@ export interface Router {
   /** Those of an IngressRoute. */
   services?: WrittenService[];
   /** Takes this share of the requests, from 0 to 1. */
-  canary?: { rule: Rule; backend: Backend; share: number };
+  canary?: { rule: Rule; backend: Backend; share: number; triggers: string };
   /** Serves only the side effect of a rule, such as its canary or its www twin. */
   auxiliary?: boolean;
   /** Has no Service behind its redirect. */

@@ -2,6 +2,7 @@ import { groupBy, unique } from "@/lib/shared/collections";
 import { qualifiedName } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { answer, portsOf, ruleStep, serviceSteps, unknownAnswer, percent } from "../../answers";
+import { canaryStep } from "../../canaries";
 import type { Answer, TraceStep } from "../../types";
 import { perform, type Action, type Ending, type Passage } from "./middlewares/actions";
 import type { EntryPoint } from "./config/entry-points";
@@ -49,6 +50,17 @@ function routerStep({ rule, text, priority, provider }: Router, entryPoint: Entr
       ? "No rule matches, which leaves"
       : `Router ${text} has the highest priority, ${priority}`,
   );
+}
+
+function canarySteps({ rule, canary, auxiliary }: Router): TraceStep[] {
+  if (!rule || !canary) return [];
+  const { share, triggers } = canary;
+  const pick = share === 1 ? "canary" : share === 0 ? "primary" : "either";
+  const why =
+    pick === "either"
+      ? `Chance decides: ${percent(share)} of the requests go to the canary.`
+      : `${auxiliary ? "The header or cookie that this router tests" : `A weight of ${percent(share)}`} picks the ${pick}.`;
+  return [canaryStep(rule, canary.rule, { pick, why, triggers })];
 }
 
 export function failure(status: number, text: string, before: TraceStep[] = []): Answer {
@@ -236,8 +248,13 @@ function answerOf(
     return withProgress(start, failure(400, text, steps));
   }
 
-  const progress = through(actions, start, release);
-  if ("outcome" in progress) return progress;
+  const passed = through(actions, start, release);
+  if ("outcome" in passed) return passed;
+  // A Middleware that answers by itself leaves a canary no part.
+  const progress = {
+    ...passed,
+    steps: passed.steps.toSpliced(steps.length, 0, ...canarySteps(router)),
+  };
   const result = split(
     (router.redirectsOnly ? [] : destinations).map((destination) => ({
       result: deliver(destination, progress, release),

@@ -6,7 +6,7 @@ import { uniqueBy } from "@/lib/shared/collections";
 import { answer, MAX_LOSERS, unknownAnswer } from "../../answers";
 import { describeRule, ruleKey, sameRule } from "../../rules";
 import type { Answer, Loser, Request, TraceOptions } from "../../types";
-import { choose, decide, whyMisses } from "./choose";
+import { choose, decide, whyMisses, whyOutranked } from "./choose";
 import { arrivalOf } from "./config/entry-points";
 import { inForceOn } from "./in-force";
 import { isTlsOn, joins } from "./loading";
@@ -121,12 +121,9 @@ function route(
         best.some((winner) => sameRule(winner.router.rule, router.rule))
       )
         return [];
-      const winner = best[0]?.router;
-      const outranked =
-        winner?.priority === router.priority
-          ? `Another router has the same priority, ${router.priority}, and takes precedence.`
-          : `Its priority, ${router.priority}, is below ${winner?.priority}.`;
-      return [{ rule: router.rule, reason: whyMisses(router, visit) ?? outranked }];
+      const reason =
+        whyMisses(router, visit) ?? whyOutranked(snapshot, traefik, router, best[0]?.router, visit);
+      return [{ rule: router.rule, reason }];
     });
   const stranger = settings.certain
     ? undefined

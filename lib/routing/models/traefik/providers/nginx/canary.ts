@@ -1,6 +1,7 @@
 import type { Ingress } from "@/lib/snapshot/objects";
 import { namespaceOf } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { canaryTriggers } from "@/lib/routing/canaries";
 import { defineControllerQuery } from "@/lib/routing/controller-query";
 import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import type { Backend, Rule } from "@/lib/route-kinds/types";
@@ -139,9 +140,10 @@ export function withCanary(router: Router, { ingress, rule, backend }: Canary): 
     const text = `(${router.text}) && (${headers.map((each) => each.text).join(" || ")})`;
     return [{ ...router, ...target, text, priority: priorityOf(text), matcher, auxiliary: true }];
   };
+  const canary = { rule, backend, triggers: canaryTriggers((name) => textOf(ingress, name)) };
   return [
-    { ...router, canary: { rule, backend, share } },
-    ...narrowed(always, { canary: { rule, backend, share: 1 } }),
-    ...narrowed(share > 0 ? never : [], {}),
+    { ...router, canary: { ...canary, share } },
+    ...narrowed(always, { canary: { ...canary, share: 1 } }),
+    ...narrowed(share > 0 ? never : [], { canary: { ...canary, share: 0 } }),
   ];
 }
