@@ -6,7 +6,7 @@ import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { FindingList } from "@/components/views/finding-list";
-import { NotCheckedList } from "@/components/views/not-checked";
+import { NotCheckedGroups } from "@/components/views/not-checked";
 import type { OpenReport } from "@/lib/report/open";
 import { Contents } from "./contents";
 import { ReportFinding } from "./report-finding";
@@ -47,7 +47,7 @@ export function ReportViewer({ opened }: { opened: OpenReport }): ReactNode {
         {!report.scope.url && tracer}
         {notChecked.length > 0 && (
           <Card title="Not checked">
-            <NotCheckedList items={notChecked} />
+            <NotCheckedGroups groups={notChecked} />
           </Card>
         )}
         <Contents report={report} />

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { describeNotChecked } from "@/lib/diagnosis/not-checked";
 import type { PublicFinding } from "@/lib/diagnosis/types";
 import { describeAnswer } from "@/lib/routing/trace";
 import type { Trace } from "@/lib/routing/types";
@@ -61,7 +62,7 @@ function traceHtml(trace: Trace): string {
 
 /** One file that fetches nothing. Its script replaces the plain text with the full viewer. */
 export function toHtml(
-  { report, title, origin, remarks, findings, whenEmpty, trace }: OpenReport,
+  { report, title, origin, remarks, findings, notChecked, whenEmpty, trace }: OpenReport,
   viewer: Viewer,
 ): string {
   // Either sequence would end a script element early, or keep it from ending.
@@ -83,6 +84,8 @@ ${element("p", origin)}
 ${trace ? traceHtml(trace) : ""}
 ${findings.map(findingHtml).join("\n") || element("p", whenEmpty)}
 ${list("ul", remarks)}
+${notChecked.length > 0 ? element("h2", "Not checked") : ""}
+${list("ul", notChecked.map(describeNotChecked))}
 <p>With JavaScript, this file also traces URLs and previews fixes.</p>
 </main></div>
 <script type="application/json" id="report">${JSON.stringify(report).replaceAll("<", "\\u003c")}</script>

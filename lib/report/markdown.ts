@@ -1,3 +1,4 @@
+import { describeNotChecked } from "@/lib/diagnosis/not-checked";
 import type { PublicFinding } from "@/lib/diagnosis/types";
 import { describeAnswer } from "@/lib/routing/trace";
 import type { Trace } from "@/lib/routing/types";
@@ -57,6 +58,7 @@ export function toMarkdown({
   origin,
   remarks,
   findings,
+  notChecked,
   whenEmpty,
   trace,
 }: OpenReport): string {
@@ -68,6 +70,8 @@ export function toMarkdown({
     ...(trace ? traceLines(trace) : []),
     ...(findings.length > 0 ? findings.flatMap(findingLines) : [whenEmpty, ""]),
     ...remarks.map((remark) => `- ${plain(remark)}`),
+    ...(notChecked.length > 0 ? ["", "## Not checked", ""] : []),
+    ...notChecked.map((group) => `- ${plain(describeNotChecked(group))}`),
   ]
     .join("\n")
     .trimEnd()

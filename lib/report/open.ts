@@ -1,3 +1,4 @@
+import { groupNotChecked, type NotCheckedGroup } from "@/lib/diagnosis/not-checked";
 import { diagnoseRequest } from "@/lib/diagnosis/on-path";
 import { listFindings } from "@/lib/diagnosis/select";
 import type { FindingList } from "@/lib/diagnosis/types";
@@ -13,9 +14,11 @@ import { replay } from "./replay";
 import { describeSent } from "./shared-request";
 import { subjectOf } from "./subject-title";
 
-export interface OpenReport extends Pick<FindingList, "findings" | "notChecked"> {
+export interface OpenReport extends Pick<FindingList, "findings"> {
   report: Report;
   snapshot: Snapshot;
+  /** With all that its sender could not see. */
+  notChecked: NotCheckedGroup[];
   title: string;
   /** When and where it was taken. */
   origin: string;
@@ -43,13 +46,13 @@ export function openReport(report: Report): OpenReport {
       `Findings of ${listOf(report.withheld)} rest on text that is left out, and are not shown.`,
     lost > 0 &&
       `${count(lost, "finding")} of the sender's cannot be shown by this version of ingress-doctor.`,
-    unseen.length > 0 && `The sender could not see everything: ${listOf(unseen, 2)}`,
+    unseen.length > 0 && "The sender could not see everything.",
   ];
   return {
     report,
     snapshot,
     findings,
-    notChecked,
+    notChecked: groupNotChecked(notChecked, unseen),
     title: `Ingress Doctor report: ${subjectOf(report)}`,
     origin: `Taken from ${report.cluster} on ${report.takenAt.slice(0, 10)} at ${report.takenAt.slice(11, 16)} UTC.`,
     whenEmpty:

@@ -24,7 +24,9 @@ describe("check", () => {
   it("prints file:line and a fix, with no colour in a pipe", async () => {
     const { code, stdout } = await runCli(["check", ...EXAMPLES], { env: { NO_COLOR: undefined } });
     expect(code).toBe(1);
-    expect(stdout).toContain(`${WRONG_PORT_FILE}:${WRONG_PORT_LINE}: error: Ingress shop/checkout`);
+    const [headline] = stdout.split("\n");
+    expect(headline).toContain(`${WRONG_PORT_FILE}:${WRONG_PORT_LINE}: error: `);
+    expect(headline!.match(/Ingress shop\/checkout/g)).toHaveLength(1);
     expect(stdout).toMatch(/ingress-doctor fix \S+ --dry-run -f examples --complete/);
     expect(stdout).not.toContain("\x1b");
   });

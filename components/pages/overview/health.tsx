@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { ToneIcon } from "@/components/ui/badge";
 import { TONES, type Tone } from "@/components/ui/tones";
 import { SEVERITIES, type Severity } from "@/lib/checks/types";
+import { groupNotChecked } from "@/lib/diagnosis/not-checked";
 import type { FindingList } from "@/lib/diagnosis/types";
-import { unique } from "@/lib/shared/collections";
 
 const TILES: Record<Severity, { label: string; meaning: string }> = {
   error: { label: "Errors", meaning: "Broken now" },
@@ -22,7 +22,7 @@ interface Props {
 
 /** The counts, which are also the severity filter. */
 export function Health({ list: { counts, notChecked }, severity, onSeverity }: Props): ReactNode {
-  const blind = unique(notChecked.map(({ check }) => check)).length;
+  const reasons = groupNotChecked(notChecked).length;
   return (
     <div
       role="group"
@@ -45,13 +45,13 @@ export function Health({ list: { counts, notChecked }, severity, onSeverity }: P
           <Figure tone={tile} value={counts[tile]} {...TILES[tile]} />
         </button>
       ))}
-      {blind > 0 ? (
+      {reasons > 0 ? (
         <a href="#not-checked" className={clsx(TILE, "bg-surface hover:border-line-strong")}>
           <Figure
             tone="neutral"
-            value={blind}
+            value={reasons}
             label="Not checked"
-            meaning="Checks that lack an input"
+            unit={reasons > 1 ? "reasons" : "reason"}
           />
         </a>
       ) : (
@@ -67,12 +67,14 @@ function Figure({
   tone,
   value,
   label,
+  unit,
   meaning,
 }: {
   tone: Tone;
   value: number;
   label: string;
-  meaning: string;
+  unit?: string;
+  meaning?: string;
 }): ReactNode {
   return (
     <>
@@ -89,6 +91,7 @@ function Figure({
         >
           {value.toLocaleString("en")}
         </span>
+        {unit && <span className="text-xs text-muted">{unit}</span>}
         <span className="truncate text-xs text-muted @max-4xl:hidden">{meaning}</span>
       </span>
     </>

@@ -42,7 +42,7 @@ export function Verdict({
       )}
       {objects > 0 && <ChangedUrls effects={validation} />}
       {notChecked.length > 0 && (
-        <Disclosure summary={`Not checked (${notChecked.length})`} open>
+        <Disclosure summary="Not checked" open>
           <NotCheckedList items={notChecked} />
         </Disclosure>
       )}

@@ -1,11 +1,13 @@
 import { SEVERITIES, type NotChecked, type Severity } from "@/lib/checks/types";
+import { groupNotChecked } from "@/lib/diagnosis/not-checked";
 import type { FindingList, PublicFinding } from "@/lib/diagnosis/types";
-import { groupBy, unique } from "@/lib/shared/collections";
+import { unique } from "@/lib/shared/collections";
 import { count, listOf } from "@/lib/shared/text";
 import { describeRef } from "@/lib/snapshot/refs";
 import type { CauseFix } from "@/lib/symptoms/types";
 import { styled, type Line, type Style } from "../terminal";
 import { indented, section } from "./layout";
+import { nameOnce } from "./object-once";
 
 const STYLES: Record<Severity, Style> = { error: "red", warning: "yellow", info: "cyan" };
 
@@ -15,15 +17,9 @@ export function headline({
   object,
   summary,
 }: Pick<PublicFinding, "severity" | "source" | "object" | "summary">): Line {
-  const name = describeRef(object);
   const place = source ? `${source.file}:${source.line}: ` : "";
-  return [
-    place,
-    styled(STYLES[severity], severity),
-    ": ",
-    styled("bold", name),
-    summary.startsWith(`${name} `) ? summary.slice(name.length) : `: ${summary}`,
-  ];
+  const [before, name, after] = nameOnce(summary, object);
+  return [place, styled(STYLES[severity], severity), `: ${before}`, styled("bold", name), after];
 }
 
 export function labelled(label: string, text: string | undefined): Line[] {
@@ -53,17 +49,16 @@ export function findingLines(finding: PublicFinding): Line[] {
 }
 
 const MOST_REASONS = 12;
+const MOST_CHECKS = 3;
 
 export function notCheckedLines(notChecked: readonly NotChecked[]): Line[] {
-  const byReason = [...groupBy(notChecked, ({ reason }) => reason)];
-  const lines = byReason.slice(0, MOST_REASONS).flatMap(([reason, entries]): Line[] => {
-    const objects = unique(entries.flatMap((entry) => entry.objects.map(describeRef)));
-    if (entries.every((entry) => entry.count === 0)) return [`Other objects: ${reason}`];
-    const checks = listOf(unique(entries.map(({ check }) => check)), 3);
-    return [reason, styled("dim", `  ${checks}, for ${listOf(objects, 3)}`)];
+  const groups = groupNotChecked(notChecked);
+  const lines = groups.slice(0, MOST_REASONS).flatMap(({ reason, affected, checks }): Line[] => {
+    const limited = checks.length > MOST_CHECKS ? count(checks.length, "check") : listOf(checks);
+    return [reason, styled("dim", `  ${affected ? `${affected}. ` : ""}Limits ${limited}.`)];
   });
-  if (byReason.length > MOST_REASONS)
-    lines.push(`${byReason.length - MOST_REASONS} more reasons are in -o json.`);
+  if (groups.length > MOST_REASONS)
+    lines.push(`${groups.length - MOST_REASONS} more reasons are in -o json.`);
   return section("Not checked", lines);
 }
 
