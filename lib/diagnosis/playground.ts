@@ -1,39 +1,28 @@
+import { dequal } from "dequal";
 import { dump } from "js-yaml";
 import { UserError } from "@/lib/shared/errors";
 import { nginxIngressOf, setAnnotation } from "@/lib/checks/ingress-facts";
+import { editRoute, type EditPlan } from "@/lib/owners/edits";
+import { controllerReferenceOf } from "@/lib/owners/generated";
 import { claimsOf } from "@/lib/routing/claims";
-import { isTraefik, isServedByIngressProvider } from "@/lib/routing/models/traefik";
+import { isTraefik, middlewaresOf, type NamedMiddleware } from "@/lib/routing/models/traefik";
 import { sentWith, type SentWith } from "@/lib/routing/example-matches";
 import { NGINX_PREFIX } from "@/lib/routing/models/nginx";
-import {
-  adapterOf,
-  routeAt,
-  rulesOf,
-  type RouteKindName,
-  type RouteObject,
-} from "@/lib/route-kinds";
+import { adapterOf, routeAt, type RouteObject } from "@/lib/route-kinds";
 import { positionsOf } from "@/lib/route-kinds/describe";
 import type { Mapping, RouteChange } from "@/lib/routing/types";
 import type { PathEditor, Rule, RulePath } from "@/lib/route-kinds/types";
-import { patched, patchFor, reingest, updateTo } from "@/lib/snapshot/changes";
+import { patched, patchFor, reingest, updateTo, type Edit } from "@/lib/snapshot/changes";
 import type { Ingress } from "@/lib/snapshot/objects";
-import { qualifiedName } from "@/lib/snapshot/refs";
+import { qualifiedName, refOf, sameRef, valueAt } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { compareSnapshots } from "./compare";
 import type { Diff } from "./diff";
 import { mappingsOf } from "./mappings";
+import { notesOn } from "./playground-notes";
 import { publicFinding } from "./select";
+import { fingerprintOf, ruleAt, type RuleAddress } from "./rule-address";
 import type { PublicFinding } from "./types";
-
-/** Names a rule by its `positionsOf`. */
-export interface RuleAddress {
-  /** By default Ingress. */
-  kind?: RouteKindName;
-  namespace: string;
-  name: string;
-  rule: number;
-  path: number;
-}
 
 export interface RuleDraft extends RulePath {
   /** Empty for none. */
@@ -41,6 +30,8 @@ export interface RuleDraft extends RulePath {
 }
 
 export interface Playground extends Diff {
+  /** Of the stored rule, for its address. */
+  fingerprint: string;
   /** As stored. */
   current: RuleDraft;
   draft: RuleDraft;
@@ -54,6 +45,10 @@ export interface Playground extends Diff {
   introduces: PublicFinding[];
   /** The edited object. */
   yaml: string;
+  /** Those that the rule names, if Traefik serves it. */
+  middlewares: NamedMiddleware[];
+  /** For a generated route: the same edit, made where it lasts. */
+  ownerEdit?: EditPlan;
   notes: string[];
 }
 
@@ -61,18 +56,6 @@ const LONGEST_FIELD = 2_000;
 
 const PARTIAL_YAML =
   "# Only the fields that are read. Copy the changed lines into your own manifest.\n";
-
-function ruleAt(route: RouteObject, address: RuleAddress): Rule {
-  const found = rulesOf(route).find((each) => {
-    const { rule, path } = positionsOf(each);
-    return !each.isDefault && rule === address.rule && path === address.path;
-  });
-  if (found) return found;
-  throw new UserError(
-    "not-found",
-    `${route.kind} ${qualifiedName(address)} has no such path; it may have been edited.`,
-  );
-}
 
 /** An Ingress has no field for it, so its controller's annotation stands in. */
 function annotationRewrite(snapshot: Snapshot, ingress: Ingress): PathEditor["rewrite"] {
@@ -84,50 +67,20 @@ function annotationRewrite(snapshot: Snapshot, ingress: Ingress): PathEditor["re
   };
 }
 
-function annotationNotes(snapshot: Snapshot, ingress: Ingress, target: string): string[] {
-  const deaf = claimsOf(snapshot, ingress).controllers.find((each) =>
-    isTraefik(each) ? isServedByIngressProvider(snapshot, each, ingress) : each.byClass,
-  );
-  if (!deaf || !target) return [];
-  return [
-    `${deaf.name} ignores rewrite-target${isTraefik(deaf) ? "; it rewrites paths with Middlewares" : ""}.`,
-  ];
-}
-
-function notesOn(
+function atOwner(
   snapshot: Snapshot,
   route: RouteObject,
-  rule: Rule,
-  { current, draft }: Pick<Playground, "current" | "draft">,
-): string[] {
-  const { kind } = route;
-  const notes: string[] = [];
-  const editor = adapterOf(route).pathEditor?.(route, rule);
-  if (!editor)
-    notes.push("This rule's match is more than one plain path, so it cannot be edited here.");
-  const problem = editor?.problem?.(draft);
-  if (problem) notes.push(`The API server would refuse this path: it ${problem}.`);
-
-  if (claimsOf(snapshot, route).controllers.length === 0)
-    notes.push(`No controller in sight takes this ${kind}, so its rules answer nothing.`);
-  if (kind === "Ingress") notes.push(...annotationNotes(snapshot, route, draft.rewriteTarget));
-  if (draft.rewriteTarget !== current.rewriteTarget) {
-    const paths = rulesOf(route)
-      .filter(({ isDefault }) => !isDefault)
-      .map(positionsOf);
-    const own = positionsOf(rule);
-    if (kind === "Ingress" && paths.length > 1)
-      notes.push("The rewrite target applies to every path of this Ingress.");
-    else if (paths.some((other) => other.rule === own.rule && other.path !== own.path))
-      notes.push(
-        "The rewrite applies to every match of this rule, and the API server refuses a prefix rewrite on a rule with several.",
-      );
-  }
-
-  const owner = route.metadata.ownerReferences?.find(({ controller }) => controller);
-  if (owner)
-    notes.push(`${owner.kind} ${owner.name} generates this ${kind}, and may undo a direct edit.`);
-  return notes;
+  edits: readonly Edit[],
+): { plan?: EditPlan; notes: string[] } {
+  const owner = controllerReferenceOf(route);
+  if (!owner) return { notes: [] };
+  const note = `${owner.kind} ${owner.name} generates this ${route.kind}, and may undo a direct edit.`;
+  if (edits.length === 0) return { notes: [note] };
+  const plan = editRoute(snapshot, route, edits);
+  if (!plan) return { notes: [`${note} It has no field for this change.`] };
+  return plan.changes.some(({ object }) => !sameRef(object, refOf(route)))
+    ? { plan, notes: [note] }
+    : { notes: [plan.caveat ?? note] };
 }
 
 function yamlOf({
@@ -187,26 +140,32 @@ export function playRule(
   // Without its notes, an object of a removed API version is edited in its converted form.
   const { notes: _dropped, ...manifest } = route;
   const isMoved = path !== current.path || pathType !== current.pathType;
-  const patch = patchFor(manifest, [
+  const changed = [
     ...(isMoved && editor ? editor.edits(draft) : []),
     ...(rewrite?.edits(rewriteTarget, draft) ?? []),
-  ]);
+  ].filter((edit) => !dequal(edit.value, valueAt(manifest, edit.path)));
+  const patch = patchFor(manifest, changed);
   const edited =
     patch.length > 0
       ? (reingest(patched(manifest, patch) ?? manifest, route) as RouteObject)
       : route;
   const after = snapshot.overlay([updateTo(edited)]);
   const { introduces, ...effects } = compareSnapshots(snapshot, after);
+  const owner = atOwner(snapshot, route, changed);
+  const traefik = claimsOf(snapshot, route).controllers.find(isTraefik);
   return {
+    fingerprint: fingerprintOf(rule),
     current,
     draft,
     pathTypes: editor?.types ?? [],
     canRewrite: rewrite !== undefined,
-    mappings: mappingsOf(after, ruleAt(edited, address), ignore),
+    mappings: mappingsOf(after, ruleAt(edited, { namespace, name, ...positionsOf(rule) }), ignore),
     sent: sentWith(rule),
     ...effects,
     introduces: introduces.map((finding) => publicFinding(finding)),
     yaml: yamlOf(edited),
-    notes: notesOn(snapshot, route, rule, { current, draft }),
+    middlewares: traefik ? middlewaresOf(snapshot, traefik, route, rule) : [],
+    ownerEdit: owner.plan,
+    notes: [...notesOn(snapshot, route, rule, { current, draft }), ...owner.notes],
   };
 }

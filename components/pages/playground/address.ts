@@ -1,6 +1,8 @@
-import type { RuleAddress } from "@/lib/diagnosis/playground";
+import type { RuleAddress } from "@/lib/diagnosis/rule-address";
 import { positionsOf } from "@/lib/route-kinds/describe";
 import type { Rule } from "@/lib/route-kinds/types";
+
+export type RulePlace = Required<Omit<RuleAddress, "fingerprint">>;
 
 /** A rule in an address: `kind/namespace/name/rule/path`, the last two as positions. An Ingress has no kind. */
 export function playgroundParams(written: Rule): { rule: string } {
@@ -10,10 +12,10 @@ export function playgroundParams(written: Rule): { rule: string } {
 }
 
 /** The server refuses a kind that is not a route's. */
-export function parseRuleAddress(text: string | null): Required<RuleAddress> | undefined {
+export function parseRuleAddress(text: string | null): RulePlace | undefined {
   const [, written = "Ingress", namespace, name, rule, path] =
     /^(?:(\w+)\/)?([^/]+)\/([^/]+)\/(\d+)\/(\d+)$/.exec(text ?? "") ?? [];
-  const kind = written as Required<RuleAddress>["kind"];
+  const kind = written as RulePlace["kind"];
   return namespace && name
     ? { kind, namespace, name, rule: Number(rule), path: Number(path) }
     : undefined;

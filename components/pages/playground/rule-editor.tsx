@@ -2,22 +2,21 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { RotateCcw } from "lucide-react";
-import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
-import type { ReactNode } from "react";
+import { parseAsString, parseAsStringLiteral, useQueryState, useQueryStates } from "nuqs";
+import { useEffect, type ReactNode } from "react";
 import { request, type ApiError } from "@/components/data/api";
 import { liveKey, useCluster, useDebounced, type Query } from "@/components/data/hooks";
 import { WhenLoaded } from "@/components/data/loaded";
 import { Button } from "@/components/ui/button";
-import { Card, Section } from "@/components/ui/card";
+import { Card } from "@/components/ui/card";
 import { CopyButton } from "@/components/ui/copy";
-import { Notice, Warnings } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/notice";
 import { ObjectLink } from "@/components/views/links";
-import { Mappings } from "@/components/views/mappings";
-import { FindingLines } from "@/components/views/preview";
-import { ChangedUrls } from "@/components/views/route-changes";
-import type { Playground, RuleAddress } from "@/lib/diagnosis/playground";
-import type { Brief } from "@/lib/server/views/brief-effects";
-import { count } from "@/lib/shared/text";
+import type { RuleAddress } from "@/lib/diagnosis/rule-address";
+import type { PlaygroundView } from "@/lib/server/views/playground";
+import type { RulePlace } from "./address";
+import { Middlewares, OwnerEdit } from "./related-edits";
+import { Result } from "./result";
 
 const PATH_TYPES = ["Prefix", "Exact", "ImplementationSpecific", "RegularExpression"] as const;
 
@@ -27,9 +26,9 @@ const DRAFT = {
   rewriteTarget: parseAsString,
 };
 
-function usePlay(address: RuleAddress, edits: string): Query<Playground> {
+function usePlay(address: RuleAddress, edits: string): Query<PlaygroundView> {
   const { base } = useCluster();
-  return useQuery<Playground, ApiError>({
+  return useQuery<PlaygroundView, ApiError>({
     queryKey: [...liveKey(base), "playground", address, edits],
     queryFn: ({ signal }) =>
       request(`${base}/views/playground`, { address, edits: JSON.parse(edits) }, { signal }),
@@ -37,18 +36,25 @@ function usePlay(address: RuleAddress, edits: string): Query<Playground> {
   });
 }
 
-export function RuleEditor({ address }: { address: Required<RuleAddress> }): ReactNode {
+export function RuleEditor({ address: place }: { address: RulePlace }): ReactNode {
+  const [fingerprint, setFingerprint] = useQueryState("fingerprint");
+  const address = { ...place, fingerprint: fingerprint ?? undefined };
   const [draft, setDraft] = useQueryStates(DRAFT);
   const edits = JSON.stringify(draft, (_, value: unknown) => value ?? undefined);
   // The stored rule is read by itself, so that a draft that fails leaves the form standing.
   const stored = usePlay(address, "{}");
   const { data: result, error } = usePlay(address, useDebounced(edits, 100));
+  // A position alone would come to name another rule when an earlier one is removed.
+  const found = stored.data?.fingerprint;
+  useEffect(() => {
+    if (found && !fingerprint) void setFingerprint(found);
+  }, [found, fingerprint, setFingerprint]);
   return (
     <WhenLoaded query={stored}>
-      {({ current, pathTypes, canRewrite }) => (
+      {({ current, pathTypes, canRewrite, middlewares }) => (
         <div className="grid items-start gap-4 @4xl:grid-cols-[2fr_3fr] @4xl:grid-rows-[auto_1fr]">
           <Card
-            title={<ObjectLink object={address} />}
+            title={<ObjectLink object={place} />}
             action={
               <Button
                 tone="ghost"
@@ -88,14 +94,20 @@ export function RuleEditor({ address }: { address: Required<RuleAddress> }): Rea
                 />
               )}
             </fieldset>
+            <Middlewares middlewares={middlewares} />
           </Card>
-          <div className="min-w-0 @4xl:row-span-2">
+          <div className="min-w-0 space-y-4 @4xl:row-span-2">
             {error ? (
               <Notice tone="error" title="This draft cannot be tried">
                 {error.message}
               </Notice>
             ) : (
-              result && <Result result={result} />
+              result && (
+                <>
+                  <Result result={result} />
+                  <OwnerEdit ownerEdit={result.ownerEdit} />
+                </>
+              )
             )}
           </div>
           {result && (
@@ -108,29 +120,6 @@ export function RuleEditor({ address }: { address: Required<RuleAddress> }): Rea
         </div>
       )}
     </WhenLoaded>
-  );
-}
-
-function Result({ result }: { result: Brief<Playground> }): ReactNode {
-  const { notes, mappings, resolves, introduces, totals } = result;
-  return (
-    <Card title="Mappings">
-      <div className="space-y-5 p-4">
-        <Mappings mappings={mappings} sent={result.sent} />
-        <Warnings warnings={notes} />
-        {resolves.length > 0 && (
-          <Notice tone="ok">
-            This resolves {count(totals?.resolves ?? resolves.length, "finding")}.
-          </Notice>
-        )}
-        {introduces.length > 0 && (
-          <Section title={`Introduces (${totals?.introduces ?? introduces.length})`}>
-            <FindingLines findings={introduces} total={totals?.introduces} />
-          </Section>
-        )}
-        <ChangedUrls effects={result} />
-      </div>
-    </Card>
   );
 }
 

@@ -5,8 +5,7 @@ import {
   resolveChain,
   type Chain,
 } from "@/lib/routing/models/traefik/middlewares/chain";
-import { stageOfFilter } from "@/lib/routing/models/traefik/providers/crd/references";
-import { stagesOfFilter } from "@/lib/routing/models/traefik/providers/gateway/filters";
+import { referencesOfFilter } from "@/lib/routing/models/traefik/middlewares/of-rule";
 import { append, only, unique } from "@/lib/shared/collections";
 import { closest, listOf } from "@/lib/shared/text";
 import { describe, namespaceOf, refOf } from "@/lib/snapshot/refs";
@@ -30,11 +29,8 @@ export function middlewareUsesOf(snapshot: Snapshot, route: OwnRoute): Middlewar
   for (const rule of rulesOf(route)) {
     for (const filter of [rule, ...rule.backends].flatMap(({ filters = [] }) => filters)) {
       if (filter.type !== "extension") continue;
-      const [stage] =
-        route.kind === "IngressRoute"
-          ? stageOfFilter(settings.crd, namespaceOf(route), filter)
-          : stagesOfFilter(settings, rule, filter);
-      if (typeof stage === "string") append(uses, stage, { filter, rule });
+      const [reference] = referencesOfFilter(settings, rule, filter);
+      if (reference !== undefined) append(uses, reference, { filter, rule });
     }
   }
   return [...uses].map(([reference, found]) => ({

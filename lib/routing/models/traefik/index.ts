@@ -4,6 +4,7 @@ export { arrivalOf } from "./config/entry-points";
 export { CHART_FLAGS, isTraefik, type Traefik } from "./config/settings";
 export { CHECKED_VERSION } from "./config/versions";
 export { middlewareGuardKinds } from "./guards";
+export { middlewaresOf, type NamedMiddleware } from "./middlewares/of-rule";
 export { NGINX_PREFIX, UNDERSTOOD_ANNOTATIONS } from "./providers/nginx/annotations";
 export { SNIPPETS } from "./providers/nginx/ingresses";
 export { isServedByIngressProvider } from "./table";

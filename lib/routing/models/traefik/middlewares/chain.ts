@@ -68,7 +68,7 @@ const byReference = defineIndex({
   keys: (middleware) => [referenceTo(middleware, "legacy"), referenceTo(middleware, "safe")],
 });
 
-function middlewaresNamed(snapshot: Snapshot, reference: string): Listing<Middleware> {
+export function middlewaresNamed(snapshot: Snapshot, reference: string): Listing<Middleware> {
   const found = snapshot.find(byReference, reference);
   if (found.items.length > 0 || found.unseen) return found;
   const id = normalise(reference.replace(CRD_PROVIDER, ""));

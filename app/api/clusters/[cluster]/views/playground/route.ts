@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
-import { playRule } from "@/lib/diagnosis/playground";
 import { ROUTE_KINDS } from "@/lib/route-kinds";
 import { route } from "@/lib/server/http/route";
-import { briefEffects } from "@/lib/server/views/brief-effects";
+import { playgroundView } from "@/lib/server/views/playground";
 
 const position = z.int().check(z.nonnegative());
 
@@ -13,6 +12,7 @@ const playRequest = z.object({
     name: z.string(),
     rule: position,
     path: position,
+    fingerprint: z.optional(z.string()),
   }),
   edits: z.partial(
     z.object({
@@ -25,5 +25,5 @@ const playRequest = z.object({
 
 // A POST that writes nothing: a query string could not tell an emptied field from an untouched one.
 export const POST = route({ access: "user", body: playRequest }, ({ cluster, body }) =>
-  briefEffects(playRule(cluster.snapshot, body.address, body.edits, cluster.options.ignore)),
+  playgroundView(cluster.snapshot, body.address, body.edits, cluster.options.ignore),
 );

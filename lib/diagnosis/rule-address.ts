@@ -1,0 +1,40 @@
+import { rulesOf, type RouteKindName, type RouteObject } from "@/lib/route-kinds";
+import { positionsOf } from "@/lib/route-kinds/describe";
+import type { Rule } from "@/lib/route-kinds/types";
+import { UserError } from "@/lib/shared/errors";
+import { hashOf } from "@/lib/shared/hash";
+import { qualifiedName } from "@/lib/snapshot/refs";
+
+/** Names a rule by its `positionsOf`. */
+export interface RuleAddress {
+  /** By default Ingress. */
+  kind?: RouteKindName;
+  namespace: string;
+  name: string;
+  rule: number;
+  path: number;
+  /** Its `fingerprintOf`, which finds it again when others have been added or removed. */
+  fingerprint?: string;
+}
+
+/** What it matches. Its place and its backends may change, and it is still the same rule. */
+export function fingerprintOf({ host, path, pathType, matches, condition }: Rule): string {
+  return hashOf([host, path, pathType, matches, condition], 8);
+}
+
+export function ruleAt(route: RouteObject, address: RuleAddress): Rule {
+  const { fingerprint } = address;
+  const candidates = rulesOf(route).filter(
+    (each) => !each.isDefault && (!fingerprint || fingerprintOf(each) === fingerprint),
+  );
+  const inPlace = candidates.find((each) => {
+    const { rule, path } = positionsOf(each);
+    return rule === address.rule && path === address.path;
+  });
+  const found = inPlace ?? (fingerprint ? candidates[0] : undefined);
+  if (found) return found;
+  throw new UserError(
+    "not-found",
+    `${route.kind} ${qualifiedName(address)} has no such path; it may have been edited or removed.`,
+  );
+}
