@@ -8,6 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/prose";
 import { SeverityBadge } from "@/components/ui/severity";
 import type { PublicFinding } from "@/lib/diagnosis/types";
+import { ALL_SAFE, type Repair } from "@/lib/repair/types";
 import type { FindingView } from "@/lib/server/views/finding";
 import { Answer, Url } from "./answer";
 import { Evidence } from "./evidence";
@@ -20,6 +21,8 @@ type PublicFix = PublicFinding["fixes"][number];
 interface Props {
   view: FindingView;
   relatedPage: RelatedPage;
+  /** A repair that stands although the finding is still here. */
+  made?: Pick<Repair, "fix">;
   /** The control that goes with a fix, such as a Preview button. */
   renderFix?: (fix: PublicFix) => ReactNode;
 }
@@ -64,8 +67,34 @@ export function FixRow({ fix, children }: { fix: PublicFix; children: ReactNode 
   );
 }
 
-export function FindingDetail({ view, relatedPage, renderFix }: Props): ReactNode {
-  const { finding, check, evidence, traces, ownership } = view;
+function Remedies({
+  view: { finding, check },
+  made,
+  renderFix,
+}: Omit<Props, "relatedPage">): ReactNode {
+  const fixes = finding.fixes.filter(({ id, safe }) =>
+    made?.fix === ALL_SAFE ? !safe : id !== made?.fix,
+  );
+  if (made && fixes.length === 0) return null;
+  return (
+    <Section title={made ? "Other fixes" : fixes.length > 0 ? "Fixes" : "What to do"}>
+      {fixes.length === 0 && check && (
+        <p>
+          <Prose text={check.remedy} />
+        </p>
+      )}
+      {fixes.map((fix) => (
+        <FixRow key={fix.id} fix={fix}>
+          {renderFix?.(fix)}
+        </FixRow>
+      ))}
+      {finding.command && <CodeBlock text={finding.command} label="Copy the command" />}
+    </Section>
+  );
+}
+
+export function FindingDetail({ view, relatedPage, made, renderFix }: Props): ReactNode {
+  const { finding, evidence, traces, ownership } = view;
   return (
     <div className="space-y-5">
       <div className="space-y-2">
@@ -74,19 +103,7 @@ export function FindingDetail({ view, relatedPage, renderFix }: Props): ReactNod
         {finding.silenced && <Notice tone="neutral">Silenced by {finding.silenced}.</Notice>}
       </div>
 
-      <Section title={finding.fixes.length > 0 ? "Fixes" : "What to do"}>
-        {finding.fixes.length === 0 && check && (
-          <p>
-            <Prose text={check.remedy} />
-          </p>
-        )}
-        {finding.fixes.map((fix) => (
-          <FixRow key={fix.id} fix={fix}>
-            {renderFix?.(fix)}
-          </FixRow>
-        ))}
-        {finding.command && <CodeBlock text={finding.command} label="Copy the command" />}
-      </Section>
+      <Remedies view={view} made={made} renderFix={renderFix} />
 
       {traces.length > 0 && (
         <Section title="Affected URLs">

@@ -4,41 +4,12 @@ import { Age } from "@/components/ui/age";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
-import type { Tone } from "@/components/ui/tones";
-import { isMoving, type Repair, type RepairState } from "@/lib/repair/types";
+import { isMoving, type Repair } from "@/lib/repair/types";
 import { refKey } from "@/lib/snapshot/refs";
 import { ObjectLink } from "./links";
 import { FindingLines } from "./preview";
+import { lookOf } from "./repair-look";
 import { RepairWrites } from "./repair-writes";
-
-type Look = { tone: Tone; word: string };
-
-const STATES: Record<RepairState, Look> = {
-  pending: { tone: "info", word: "Verifying" },
-  verified: { tone: "ok", word: "Verified" },
-  unresolved: { tone: "warning", word: "Unresolved" },
-  reverted: { tone: "warning", word: "Reverted" },
-  superseded: { tone: "neutral", word: "Superseded" },
-  partial: { tone: "error", word: "Partly applied" },
-  failed: { tone: "error", word: "Failed" },
-  unknown: { tone: "neutral", word: "Unknown" },
-  undone: { tone: "neutral", word: "Undone" },
-  unreadable: { tone: "warning", word: "Unreadable" },
-};
-
-const UNDO_STATES: Record<NonNullable<Repair["undo"]>["state"], Look> = {
-  pending: { tone: "info", word: "Verifying the undo" },
-  verified: STATES.undone,
-  reverted: { tone: "warning", word: "Undo reverted" },
-  unresolved: { tone: "warning", word: "Undo unresolved" },
-  failed: { tone: "error", word: "Undo failed" },
-};
-
-function lookOf({ state, undo }: Repair): Look {
-  if (undo?.state === "verified" && undo.skipped.length > 0)
-    return { tone: "neutral", word: "Undone in part" };
-  return undo ? UNDO_STATES[undo.state] : STATES[state];
-}
 
 export function RepairBadge({ repair }: { repair: Repair }): ReactNode {
   const { tone, word } = lookOf(repair);

@@ -1,3 +1,4 @@
+import type { Severity } from "@/lib/checks/types";
 import type { Diff } from "@/lib/diagnosis/diff";
 import type { PublicFinding } from "@/lib/diagnosis/types";
 import type { MigrateOptions } from "@/lib/migrate/types";
@@ -21,6 +22,9 @@ export interface FixRequest {
   value?: string;
   /** Narrows `all-safe` and `migration`. */
   namespace?: string;
+  /** These narrow `all-safe` as they do a list of findings. */
+  q?: string;
+  severity?: Severity;
   /** Of an earlier preview. With it, a fault that has since changed is followed to its new fix. */
   digest?: string;
 }
@@ -138,6 +142,8 @@ export interface Repair {
   at: string;
   /** Why it was made. */
   findings: FindingSummary[];
+  /** Where it wrote, and where the routes are that it was meant to mend. */
+  namespaces: string[];
   /** One that it was meant to mend, to probe. */
   url?: string;
   writes: RepairWrite[];

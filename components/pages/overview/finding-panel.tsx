@@ -12,6 +12,7 @@ import { Empty } from "@/components/ui/empty";
 import { FindingDetail } from "@/components/views/finding-detail";
 import { useRelatedPage } from "@/components/views/related-objects";
 import type { FindingView } from "@/lib/server/views/finding";
+import { FindingRepair, stillStands, useRepairOf } from "../repairs/finding-repair";
 
 interface Props {
   id: string;
@@ -29,18 +30,22 @@ export function FindingPanel({ id, onPreview, onClose }: Props): ReactNode {
     { id, offset, limit },
     { keepPrevious: true },
   );
+  const isGone = query.data !== undefined && !query.data.found;
+  const repair = useRepairOf(id, !isGone);
   return (
     <Panel
       title="Finding"
       onClose={onClose}
       actions={query.data?.found && <ShareButton cluster={name} scope={{ finding: id }} />}
     >
+      {repair && <FindingRepair repair={repair} />}
       <WhenLoaded query={query}>
         {({ found }) =>
           found ? (
             <FindingDetail
               view={found}
               relatedPage={relatedPage}
+              made={repair && stillStands(repair) ? repair : undefined}
               renderFix={(fix) => (
                 <Button
                   tone={fix.safe ? "primary" : "plain"}

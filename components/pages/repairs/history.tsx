@@ -23,13 +23,13 @@ import { ObjectName } from "@/components/views/links";
 import { RepairBadge } from "@/components/views/repair";
 import { isMoving, type Repair } from "@/lib/repair/types";
 import { count } from "@/lib/shared/text";
-import { describeRef } from "@/lib/snapshot/refs";
 import { NothingListed } from "../list-states";
 import { RowLink } from "../row-link";
 import { REPAIR_POLL_MS, RepairPanel } from "./repair-panel";
+import { searchRepairs } from "./select-repairs";
 
 export function History(): ReactNode {
-  const { base, namespace } = useCluster();
+  const { base } = useCluster();
   const href = useHref();
   const list = useListState();
   const [{ repair: selected }, setState] = useQueryStates(
@@ -42,13 +42,7 @@ export function History(): ReactNode {
     queryFn: () => request(`${base}/repairs`),
     refetchInterval: ({ state }) => (state.data?.some(isMoving) ? REPAIR_POLL_MS : false),
   });
-  const { q, offset, limit } = list.params;
-  const matches = ({ title, user, state, writes }: Repair): boolean =>
-    (!namespace || writes.some(({ object }) => object.namespace === namespace)) &&
-    [title, user, state, ...writes.map(({ object }) => describeRef(object))]
-      .join("\n")
-      .toLowerCase()
-      .includes(q.toLowerCase());
+  const { offset, limit } = list.params;
 
   return (
     <Split
@@ -61,7 +55,7 @@ export function History(): ReactNode {
           <WhenLoaded query={query}>
             {(entries) => {
               const all = entries.filter(({ state }) => state !== "unreadable");
-              const repairs = all.filter(matches);
+              const repairs = searchRepairs(all, list.params);
               if (all.length === 0)
                 return (
                   <Empty
@@ -117,39 +111,39 @@ function RepairTable({ repairs, selected, onSelect }: TableProps): ReactNode {
   const href = useHref();
   const rows = useSteadyRows(repairs, ({ id }) => id);
   return (
-    <Table
-      label="Repairs"
-      columns={selected ? ["State", "Repair"] : ["State", "Repair", "Object", "By", "When"]}
-    >
-      {rows.map(({ key: id, item: repair, events }) => (
-        <tr key={id} data-selected={id === selected} {...events}>
-          <td className="w-0">
-            <RepairBadge repair={repair} />
-          </td>
-          <td>
-            <RowLink
-              href={href("/history", { repair: id })}
-              selected={id === selected}
-              onOpen={() => onSelect(id)}
-            >
-              {repair.title}
-            </RowLink>
-            {selected && <Targets repair={repair} />}
-          </td>
-          {!selected && (
-            <>
-              <td>
-                <Targets repair={repair} />
-              </td>
-              <td>{repair.user}</td>
-              <td className="text-muted">
-                <Age at={repair.at} />
-              </td>
-            </>
-          )}
-        </tr>
-      ))}
-    </Table>
+    // Where five columns would not fit, the title takes a line and the other cells flow below it.
+    <div className="@max-3xl:[&_td]:h-auto @max-3xl:[&_td]:border-0 @max-3xl:[&_td]:p-0 @max-3xl:[&_thead]:hidden">
+      <Table label="Repairs" columns={["State", "Repair", "Object", "By", "When"]}>
+        {rows.map(({ key: id, item: repair, events }) => (
+          <tr
+            key={id}
+            data-selected={id === selected}
+            className="flex-wrap items-baseline gap-x-3 gap-y-1 px-3 py-2 wrap-anywhere @max-3xl:flex @max-3xl:not-last:border-b"
+            {...events}
+          >
+            <td className="@3xl:w-0">
+              <RepairBadge repair={repair} />
+            </td>
+            <td className="-order-1 basis-full @3xl:w-2/5">
+              <RowLink
+                href={href("/history", { repair: id })}
+                selected={id === selected}
+                onOpen={() => onSelect(id)}
+              >
+                {repair.title}
+              </RowLink>
+            </td>
+            <td className="order-1 basis-full @3xl:w-1/3">
+              <Targets repair={repair} />
+            </td>
+            <td className="@3xl:min-w-36">{repair.user}</td>
+            <td className="text-muted">
+              <Age at={repair.at} />
+            </td>
+          </tr>
+        ))}
+      </Table>
+    </div>
   );
 }
 

@@ -61,10 +61,8 @@ async function repairsOf(flags: OutputFlags): Promise<Repair[]> {
 export async function run(flags: OutputFlags): Promise<ExitStatus> {
   const all = await repairsOf(flags);
   const repairs = all.filter(
-    ({ state, writes }) =>
-      !flags.namespace ||
-      state === "unreadable" ||
-      writes.some(({ object }) => object.namespace === flags.namespace),
+    ({ state, namespaces }) =>
+      !flags.namespace || state === "unreadable" || namespaces.includes(flags.namespace),
   );
   if (flags.output === "json") printJson(repairs);
   else print(repairs.length > 0 ? historyLines(repairs) : ["No repairs yet."]);

@@ -88,6 +88,7 @@ function unreadableRepair({ source }: RepairContext, id: string, value: unknown)
     user: "",
     at: Number.isNaN(time) ? "" : new Date(time).toISOString(),
     findings: [],
+    namespaces: [],
     writes: [],
     canUndo: false,
   };

@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
 import { SEVERITIES } from "@/lib/checks/types";
+import { isRouteKind } from "@/lib/route-kinds";
+import { unique } from "@/lib/shared/collections";
 import type { ObjectRef } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { RepairContext } from "../context";
@@ -104,6 +106,15 @@ export function stillThere(snapshot: Snapshot, refs: readonly ObjectRef[]): Obje
   );
 }
 
+/** A controller's repair is written in its own namespace, and mends the routes of others. */
+function affectedBy({ steps, findings, setting }: RepairRecord): ObjectRef[] {
+  return [
+    ...[...steps, ...findings].map(({ object }) => object),
+    ...findings.flatMap(({ mentions }) => mentions.filter(({ kind }) => isRouteKind(kind))),
+    ...(setting ? [setting.subject] : []),
+  ];
+}
+
 export function publicRepair(
   record: RepairRecord,
   { source, maySee = () => true }: RepairContext,
@@ -128,6 +139,11 @@ export function publicRepair(
           ? finding.summary
           : `${check} (involves objects that you may not read)`,
       })),
+    namespaces: unique(
+      affectedBy(record)
+        .filter(maySee)
+        .flatMap(({ namespace }) => namespace ?? []),
+    ),
     url: record.findings.find(
       ({ url, object, mentions }) => url && [object, ...mentions].every(maySee),
     )?.url,

@@ -53,3 +53,15 @@ it("still takes only fixes that agree when there are too many clashes to sort ou
     expect.stringContaining(`Left out: ${80 - preview.changes.length} safe fixes`),
   ]);
 });
+
+it("takes only the fixes of the findings that a search and a severity list", () => {
+  const snapshot = snapshotOf([
+    nginxController(),
+    ["cart", "pay"].map((name) => site(name, `${name}.test`, { port: 8081 })),
+  ]);
+  const preview = (filter: object) =>
+    previewLocally(snapshot, { fix: ALL_SAFE, ...filter }, { cause: "files", message: "" });
+  expect(changedBy(preview({ q: "PAY.test" }))).toEqual(["pay"]);
+  expect(changedBy(preview({ severity: "error" }))).toEqual(["cart", "pay"]);
+  expect(() => preview({ severity: "info" })).toThrow("No finding has a safe fix");
+});

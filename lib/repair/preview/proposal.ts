@@ -46,7 +46,7 @@ export function propose(
   if (adjusted) return proposeSetting(adjusted);
   const found = findFix(snapshot, request.fix) ?? findSuccessor(snapshot, request);
   if (request.value !== undefined && (found || request.fix === ALL_SAFE)) throw takesNoValue();
-  if (request.fix === ALL_SAFE) return proposeAllSafe(snapshot, request.namespace, ignore);
+  if (request.fix === ALL_SAFE) return proposeAllSafe(snapshot, request, ignore);
   if (!found) return undefined;
   const { id: fix, title, safe, consequence, changes } = found.fix;
   return { fix, title, safe, consequence, changes, findings: [found.finding], warnings: [] };
@@ -82,11 +82,11 @@ export function noSuchFix(snapshot: Snapshot, { fix }: FixRequest): UserError {
 
 function proposeAllSafe(
   snapshot: Snapshot,
-  namespace: string | undefined,
+  { namespace, q, severity }: FixRequest,
   ignore: readonly string[] | undefined,
 ): FixProposal | undefined {
   const listed = new Set(
-    listFindings(snapshot, { namespace, ignore }).findings.map(({ id }) => id),
+    listFindings(snapshot, { namespace, q, severity, ignore }).findings.map(({ id }) => id),
   );
   const offered = diagnose(snapshot).findings.flatMap((finding) => {
     const fix = listed.has(finding.id) && finding.fixes.find(({ safe }) => safe);
