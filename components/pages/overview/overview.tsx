@@ -18,7 +18,7 @@ import { Pager } from "@/components/ui/table";
 import { FindingList } from "@/components/views/finding-list";
 import { NotCheckedList } from "@/components/views/not-checked";
 import { SEVERITIES } from "@/lib/checks/types";
-import { ALL_SAFE } from "@/lib/repair/types";
+import { ALL_SAFE, type FixRequest } from "@/lib/repair/types";
 import type { OverviewView } from "@/lib/server/views/overview";
 import { count, listOf } from "@/lib/shared/text";
 import { ConfirmPanel } from "../repairs/confirm-panel";
@@ -65,7 +65,15 @@ export function Overview(): ReactNode {
     : `Checking ${place}`;
 
   return (
-    <Split panel={isOpen && <Details />}>
+    <Split
+      panel={
+        isOpen && (
+          <Details
+            listed={{ namespace, q: params.q || undefined, severity: severity ?? undefined }}
+          />
+        )
+      }
+    >
       <Page
         title="Overview"
         description={description}
@@ -133,8 +141,8 @@ function routeCounts({ routes }: OverviewView): string {
   return listOf(counts) || "No routes";
 }
 
-function Details(): ReactNode {
-  const { namespace } = useCluster();
+/** "Fix all safe" covers what is `listed`. */
+function Details({ listed }: { listed: Omit<FixRequest, "fix"> }): ReactNode {
   const [{ finding, fix, repair }, select] = useQueryStates(SELECTION, { history: "push" });
   const close = (): void => void select(NOTHING);
   if (repair) return <RepairPanel key={repair} id={repair} onClose={close} />;
@@ -144,7 +152,7 @@ function Details(): ReactNode {
         key={fix}
         action="Apply"
         path="/repairs"
-        body={fix === ALL_SAFE ? { fix, namespace } : { fix }}
+        body={fix === ALL_SAFE ? { fix, ...listed } : { fix }}
         back={
           finding ? { label: "Back to the finding", go: () => select({ fix: null }) } : undefined
         }

@@ -19,7 +19,7 @@ export interface OverviewView extends FindingPage {
   unseen?: string;
   /** The namespace asked for does not exist, and nothing is in it. */
   noSuchNamespace: boolean;
-  /** How many findings have a safe fix. */
+  /** How many of the listed findings, on all pages, have a safe fix. */
   safeFixes: number;
 }
 
@@ -28,10 +28,10 @@ export function overviewView(
   query: Parameters<typeof findingPage>[1],
 ): OverviewView {
   const { snapshot, options } = view;
-  const { namespace } = query;
+  const { namespace, q, severity } = query;
   const page = findingPage(view, { ...query, brief: true });
   const { items, unseen } = allRoutes(snapshot, namespace);
-  const { findings } = listFindings(snapshot, { namespace, ignore: options.ignore });
+  const { findings } = listFindings(snapshot, { namespace, q, severity, ignore: options.ignore });
   return {
     ...page,
     routes: ROUTE_KINDS.map((kind) => ({
