@@ -40,6 +40,7 @@ const WEB_INPUTS = [
 
 const PARTS = {
   cli: { build: buildCli, inputs: [...COMMON_INPUTS, "bin", "scripts/save-bytecode.js"] },
+  jobs: { build: buildJobs, inputs: COMMON_INPUTS },
   viewer: { build: buildViewer, inputs: [...COMMON_INPUTS, "app"] },
   web: { build: buildWeb, inputs: [...COMMON_INPUTS, ...WEB_INPUTS] },
 };
@@ -67,6 +68,18 @@ async function buildCli(outdir) {
     footer: { js: "})" },
   });
   execFileSync(process.execPath, [fromRoot("scripts/save-bytecode.js"), outdir], { stdio: "pipe" });
+}
+
+/** The process in which the dashboard and the webhook run heavy jobs. */
+function buildJobs(outdir) {
+  return bundle({
+    entryPoints: ["lib/server/jobs/process-main.ts"],
+    outfile: path.join(outdir, "main.cjs"),
+    platform: "node",
+    target: "node20",
+    minifyWhitespace: true,
+    minifySyntax: true,
+  });
 }
 
 /** The script that an HTML report carries, so that it works offline. */
@@ -132,7 +145,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { "if-needed": { type: "boolean" } },
 });
-const GROUPS = { cli: ["cli", "viewer"], web: ["web"] };
+const GROUPS = { cli: ["cli", "jobs", "viewer"], web: ["web"] };
 const groups = positionals.length > 0 ? positionals : Object.keys(GROUPS);
 if (!groups.every((name) => Object.hasOwn(GROUPS, name)))
   fail("usage: node scripts/build.js [cli] [web] [--if-needed]");

@@ -1,4 +1,6 @@
 import { isRecord } from "@/lib/shared/collections";
+import { PROGRESS_TYPE } from "@/lib/shared/progress";
+import { afterProgress } from "./jobs";
 
 /** A reply that is not a success. `status` is 0 when none came. */
 export class ApiError extends Error {
@@ -23,18 +25,20 @@ export function withParams(path: string, params: Params): string {
 
 /** GET, or POST when there is a body. */
 export async function request<T>(path: string, body?: unknown, init: RequestInit = {}): Promise<T> {
-  const post = body !== undefined && {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
+  const post = body !== undefined && { method: "POST", body: JSON.stringify(body) };
+  const headers = {
+    accept: `application/json, ${PROGRESS_TYPE}`,
+    ...(post && { "content-type": "application/json" }),
   };
-  const response = await fetch(path, { ...post, ...init }).catch(() => {
-    throw new ApiError(
-      0,
-      "offline",
-      "The dashboard's server does not answer. Check that ingress-doctor is still running.",
-    );
-  });
+  const response = await fetch(path, { ...post, headers, ...init })
+    .then(afterProgress)
+    .catch(() => {
+      throw new ApiError(
+        0,
+        "offline",
+        "The dashboard's server does not answer. Check that ingress-doctor is still running.",
+      );
+    });
   if (response.ok) return (response.status === 204 ? undefined : response.json()) as T;
 
   // A proxy in front of the dashboard may answer with a page of its own.

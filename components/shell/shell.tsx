@@ -15,6 +15,7 @@ import { Loading } from "@/components/ui/empty";
 import { Logo } from "@/components/ui/logo";
 import type { ClusterEntry, Session } from "@/lib/server/cluster-access";
 import { Banner, Connection } from "./connection";
+import { JobProgress } from "./job-progress";
 import { Keys } from "./keys";
 import { DashboardLinks } from "./links";
 import { Navigation } from "./navigation";
@@ -102,6 +103,7 @@ function Frame({
           </div>
         </div>
       </DashboardLinks>
+      <JobProgress />
     </ClusterContext>
   );
 }

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { CHECKS } from "@/lib/checks";
 import { isHarmful, type Difference } from "@/lib/diagnosis/diff";
 import { isRoute, ROUTE_KINDS, rulesOf } from "@/lib/route-kinds";
-import { messageOf } from "@/lib/shared/errors";
+import { isUserError, messageOf } from "@/lib/shared/errors";
 import { printable } from "@/lib/shared/text";
 import { isQuotable, redactUrlsIn, wordsOf } from "@/lib/shared/urls";
 import { ingest } from "@/lib/snapshot/ingest";
@@ -38,6 +38,13 @@ export interface AdmissionVerdict {
 export interface AdmitOptions extends Pick<ReviewOptions, "yunikornUrl" | "ignore"> {
   enforce?: boolean;
   onError?(error: unknown): void;
+  /** Runs `verdictOn`, for a server that must keep answering meanwhile. */
+  review?(change: ChangeToReview): Promise<AdmissionVerdict>;
+}
+
+export interface ChangeToReview extends Pick<AdmitOptions, "yunikornUrl" | "ignore" | "enforce"> {
+  object: KubeObject;
+  old?: KubeObject;
 }
 
 const REVIEWED_KINDS: readonly Kind[] = [
@@ -71,7 +78,11 @@ export async function admit(
       : unchecked("the request is malformed");
   } catch (error) {
     options.onError?.(error);
-    return unchecked(`of an internal error (${messageOf(error)})`);
+    return unchecked(
+      isUserError(error)
+        ? `its review did not finish (${error.message})`
+        : `of an internal error (${messageOf(error)})`,
+    );
   }
 }
 
@@ -109,12 +120,25 @@ async function reviewRequest(
   if (request.operation === "UPDATE" && old?.state !== "read")
     return unchecked("the stored object could not be read");
 
-  const { object } = proposed;
+  const { yunikornUrl, ignore, enforce } = options;
+  const change = {
+    object: proposed.object,
+    old: old?.state === "read" ? old.object : undefined,
+    yunikornUrl,
+    ignore,
+    enforce,
+  };
+  return options.review?.(change) ?? verdictOn(source.snapshot, change);
+}
+
+export async function verdictOn(
+  snapshot: Snapshot,
+  { object, old, ...options }: ChangeToReview,
+): Promise<AdmissionVerdict> {
   const ref = refOf(object);
-  const stored = { ref, object: old?.state === "read" ? old.object : undefined };
   const { after, findings, differences } = await review(
-    source.snapshot,
-    { objects: [object], stored },
+    snapshot,
+    { objects: [object], stored: { ref, object: old } },
     { ...options, quick: true },
   );
 

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { SEVERITIES } from "@/lib/checks/types";
 import { TARGETS } from "@/lib/migrate/types";
-import { TEAM_FLAGS } from "@/lib/server/options";
+import { JOB_BUDGET, TEAM_FLAGS } from "@/lib/server/options";
 import { closest } from "@/lib/shared/text";
 import pkg from "@/package.json";
 import { EXIT, type ExitStatus, type SourceFlags } from "./flags";
@@ -13,6 +13,18 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 function parsePort(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError("Give a number from 0 to 65535.");
+}
+
+function parseLimit(text: string): number {
+  if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number from 1 to 999999.");
+}
+
+function withJobOptions(command: Command): Command {
+  const { memoryMb, seconds } = JOB_BUDGET;
+  return command
+    .option("--job-memory <MB>", `the heap of a heavy job (default: ${memoryMb})`, parseLimit)
+    .option("--job-timeout <seconds>", `how long one may run (default: ${seconds})`, parseLimit);
 }
 
 function output(...formats: string[]): Option {
@@ -94,6 +106,7 @@ export async function runProgram(argv: readonly string[]): Promise<ExitStatus> {
         `error: unknown command '${word}'. ${likely ? `Did you mean ${likely}?` : "See --help."}`,
       );
     });
+  withJobOptions(serve);
   for (const [flags, description] of TEAM_FLAGS) serve.option(flags, description);
 
   command("check", "list what is wrong", () => import("./commands/check"))
@@ -215,12 +228,17 @@ export async function runProgram(argv: readonly string[]): Promise<ExitStatus> {
     .option("--base-url <url>", "the dashboard that opens the link", "http://127.0.0.1:3000")
     .option("--revoke <link>", "delete a stored report, by its link or id");
 
-  command("webhook", "review changes as an admission webhook", () => import("./commands/webhook"))
+  const webhook = command(
+    "webhook",
+    "review changes as an admission webhook",
+    () => import("./commands/webhook"),
+  )
     .requiredOption("--port <port>", "0 picks a free one", parsePort)
     .requiredOption("--tls-cert <file>", "a PEM certificate, read again when it changes")
     .requiredOption("--tls-key <file>", "its key")
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--enforce", "deny new errors that no later object could cure");
+  withJobOptions(webhook);
 
   await program.helpCommand(true).parseAsync(argv, { from: "user" });
   return status;

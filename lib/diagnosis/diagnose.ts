@@ -1,4 +1,4 @@
-import { append, unique, uniqueBy } from "@/lib/shared/collections";
+import { append, flatMap, unique, uniqueBy } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import { CHECKS } from "@/lib/checks";
 import type { Check } from "@/lib/checks/define";
@@ -8,7 +8,7 @@ import { SEVERITIES, type Finding, type Fix, type NotChecked } from "@/lib/check
 import type { KubeObject } from "@/lib/snapshot/objects";
 import { refKey, refOf, sameRef, type ObjectRef } from "@/lib/snapshot/refs";
 import { flatMapInChunks } from "@/lib/snapshot/chunks";
-import { defineQuery, listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { defineQuery, listAll, type Listing, type Snapshot } from "@/lib/snapshot/snapshot";
 import { invalidObjects } from "@/lib/snapshot/validation";
 import { CHECKS_BY_KIND } from "./choose-checks";
 import { checkSubject, CLEAN, type SeenFault, type SubjectResult } from "./run-checks";
@@ -36,17 +36,12 @@ export const diagnose = defineQuery(
       if (entry.count++ < MOST_NAMED_PER_REASON) entry.objects.push(object);
     };
 
-    const byKind = [...CHECKS_BY_KIND].map(([kind, all]) => {
-      const checks = all.filter(({ checksInvalid }) => !checksInvalid);
-      const { items, unseen } =
-        checks.length > 0 ? listAll(snapshot, kind) : invalidObjects(snapshot, kind);
-      return {
-        checks,
-        unseen,
-        hasSubjects: items.length > 0,
-        remarks: flatMapInChunks(snapshot, "subjects", items, remarksOn),
-      };
-    });
+    const byKind = subjectsByKind(snapshot).map(({ checks, items, unseen }) => ({
+      checks,
+      unseen,
+      hasSubjects: items.length > 0,
+      remarks: flatMapInChunks(snapshot, "subjects", items, remarksOn),
+    }));
     // Fixes are tried last: V8 would otherwise compile the pass above for overlays too, and slowly.
     for (const { checks, unseen, hasSubjects, remarks } of byKind) {
       for (const check of checks) {
@@ -67,6 +62,28 @@ export const diagnose = defineQuery(
     };
   },
 );
+
+function subjectsByKind(snapshot: Snapshot): (Listing<KubeObject> & { checks: Check[] })[] {
+  return [...CHECKS_BY_KIND].map(([kind, all]) => {
+    const checks = all.filter(({ checksInvalid }) => !checksInvalid);
+    return {
+      checks,
+      ...(checks.length > 0 ? listAll(snapshot, kind) : invalidObjects(snapshot, kind)),
+    };
+  });
+}
+
+/**
+ * Fills the cache that `diagnose` reads, an object at a time, and yields the share that is done.
+ * The snapshot may change between two steps, since every subject is looked up again.
+ */
+export function* diagnosisSteps(snapshot: Snapshot): Generator<number> {
+  const subjects = flatMap(subjectsByKind(snapshot), ({ items }) => items);
+  for (const [index, subject] of subjects.entries()) {
+    if (remarksOn(snapshot, subject)[0]?.hasSafeFix) withSafetyConfirmed(snapshot, subject);
+    yield index / subjects.length;
+  }
+}
 
 function whyNeedsUnseen({ coverage }: Snapshot, { needs = [] }: Check): string | undefined {
   return kindsOf(needs).flatMap((kind) => coverage[kind]?.reason ?? [])[0];

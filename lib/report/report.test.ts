@@ -24,7 +24,7 @@ import { toHtml } from "./html";
 import { MAX_LINK_LENGTH, pack, storedIdIn, unpack } from "./link";
 import { toMarkdown } from "./markdown";
 import { openReport, previewInReport } from "./open";
-import { readStored, revoke, shareLink } from "./stored";
+import { packForLink, readStored, revoke, shareLink } from "./stored";
 
 const sourceOf = (text: string, complete = true) =>
   openManifests([{ name: "cluster", text }], { complete });
@@ -268,7 +268,7 @@ describe("untrusted input", () => {
 describe("a large report", () => {
   afterEach(() => void vi.useRealTimers());
   const share = async (store: ReturnType<typeof memoryStore> | undefined) =>
-    shareLink(capture(await sourceOf(SAMPLE), {}), {
+    shareLink(packForLink(capture(await sourceOf(SAMPLE), {})), {
       baseUrl: "http://127.0.0.1:3000/",
       store,
       user: "alice",

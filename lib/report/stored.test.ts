@@ -3,7 +3,7 @@ import { afterEach, describe, expect, it, vi } from "vitest";
 import { memoryStore } from "@/lib/store/memory";
 import fixture from "./fixtures/version-1.json";
 import type { Report } from "./format";
-import { listStored, revoke, shareLink } from "./stored";
+import { listStored, packForLink, revoke, shareLink } from "./stored";
 import { subjectOf } from "./subject-title";
 
 const baseUrl = "http://127.0.0.1:3000";
@@ -16,10 +16,10 @@ describe("the list of stored reports", () => {
   it("holds a user's own, newest first, until they are revoked or expire", async () => {
     const store = memoryStore();
     const alice = { baseUrl, store, user: "alice" };
-    const first = await shareLink(large, alice);
+    const first = await shareLink(packForLink(large), alice);
     vi.setSystemTime(Date.now() + 1000);
-    const second = await shareLink({ ...large, scope: { namespace: "shop" } }, alice);
-    await shareLink(large, { ...alice, user: "bob" });
+    const second = await shareLink(packForLink({ ...large, scope: { namespace: "shop" } }), alice);
+    await shareLink(packForLink(large), { ...alice, user: "bob" });
     expect(await listStored(store, alice)).toMatchObject([
       { link: second.link, title: "prod: namespace shop", sharedAt: new Date().toISOString() },
       { link: first.link, title: "prod: the whole cluster" },
@@ -36,8 +36,8 @@ describe("the list of stored reports", () => {
     const store = memoryStore();
     const open = { baseUrl, store, withoutSignIn: true };
     await store.create("reports", "old", { version: 1, packed: "", expiresAt: Date.now() + 6e4 });
-    await shareLink(large, { baseUrl, store });
-    const { stored } = await shareLink(large, open);
+    await shareLink(packForLink(large), { baseUrl, store });
+    const { stored } = await shareLink(packForLink(large), open);
     expect(await listStored(store, open)).toMatchObject([stored]);
     expect(await listStored(store, { baseUrl })).toHaveLength(3);
   });

@@ -45,11 +45,20 @@ export interface ListedReport {
   expiresAt: string;
 }
 
+export interface PackedReport {
+  packed: string;
+  title: string;
+}
+
+export function packForLink(report: Report): PackedReport {
+  const title = `${report.cluster}: ${subjectOf(report)}${report.anonymised ? ", anonymised" : ""}`;
+  return { packed: pack(report), title };
+}
+
 export async function shareLink(
-  report: Report,
+  { packed, title }: PackedReport,
   { baseUrl, store, user, withoutSignIn }: Sharer,
 ): Promise<SharedLink> {
-  const packed = pack(report);
   const link = linkTo(baseUrl, packed);
   if (link.length <= MAX_LINK_LENGTH) return { link };
   if (packed.length > MAX_STORED_LENGTH)
@@ -66,7 +75,6 @@ export async function shareLink(
   // Without - and _, which chat tools take for punctuation or emphasis.
   const id = randomBytes(48).toString("base64url").replace(/[-_]/g, "").slice(0, STORED_ID_LENGTH);
   const expiresAt = Date.now() + LIFETIME_MS;
-  const title = `${report.cluster}: ${subjectOf(report)}${report.anonymised ? ", anonymised" : ""}`;
   const record = { version: 1, packed, expiresAt, user, title, withoutSignIn };
   await store.create(COLLECTION, id, record, expiresAt);
   return {

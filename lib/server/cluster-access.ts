@@ -1,5 +1,6 @@
 import type { RepairContext } from "@/lib/repair/context";
 import type { Source } from "@/lib/sources/types";
+import type { RunJob } from "./jobs/job";
 
 export interface AccessOptions {
   readOnly: boolean;
@@ -16,6 +17,8 @@ export interface AccessOptions {
 /** What a route handler gets: one cluster as its caller may see it. */
 export interface ClusterAccess extends RepairContext {
   readonly options: AccessOptions;
+  /** The way to do anything with `snapshot` that may take long. */
+  readonly run: RunJob;
   /** The signed-in user's name, in team mode. */
   readonly user?: string;
   /** Where the caller reached the dashboard, for links. */

@@ -6,6 +6,7 @@ import { openStateStore } from "@/lib/store/open";
 import { Clusters } from "./clusters";
 import { laptopAuthenticator } from "./auth/laptop-authenticator";
 import { isLoopback } from "./http/loopback";
+import { openEngine } from "./jobs/engine";
 import type { RuntimeOptions } from "./options";
 import { launchLink, type Runtime } from "./runtime";
 import { openSample } from "./sample";
@@ -33,6 +34,7 @@ export function laptopRuntime(options: RuntimeOptions): Runtime {
       probes: true,
     },
     clusters,
+    engine: openEngine(options),
     authenticator: laptopAuthenticator(token),
     store: openStateStore(),
     monitor: {

@@ -20,7 +20,17 @@ export interface TeamOptions {
   impersonate?: boolean;
 }
 
-export interface RuntimeOptions extends TeamOptions {
+export interface JobOptions {
+  /** In MB. */
+  jobMemory?: number;
+  /** In seconds. */
+  jobTimeout?: number;
+}
+
+/** With the server's own memory, this stays within the chart's limit of 1 GiB. */
+export const JOB_BUDGET = { memoryMb: 450, seconds: 600 };
+
+export interface RuntimeOptions extends TeamOptions, JobOptions {
   host?: string;
   readOnly?: boolean;
   /** An opened source, such as files, to serve in place of the kubeconfig's contexts. */

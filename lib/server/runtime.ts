@@ -2,6 +2,7 @@ import type { Store } from "@/lib/store/types";
 import type { Clusters } from "./clusters";
 import type { Authenticator } from "./auth/authenticator";
 import type { AccessOptions } from "./cluster-access";
+import type { Engine } from "./jobs/engine";
 
 export interface Served {
   method: string;
@@ -23,6 +24,7 @@ export interface Monitor {
 export interface Runtime {
   readonly options: AccessOptions;
   readonly clusters: Clusters;
+  readonly engine: Engine;
   readonly authenticator: Authenticator;
   readonly store: Store;
   readonly monitor: Monitor;

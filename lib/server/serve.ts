@@ -50,9 +50,10 @@ async function openBrowser(link: string): Promise<void> {
 }
 
 /** Lets requests finish, since one may be a repair between two writes. A second signal does not wait. */
-function stop(server: Server, { stopping, clusters }: Runtime): void {
+function stop(server: Server, { stopping, clusters, engine }: Runtime): void {
   const exit = (): never => {
     clusters.close();
+    void engine.queue.close();
     process.exit(0);
   };
   if (stopping.signal.aborted) exit();

@@ -8,7 +8,9 @@ import type { Logger } from "pino";
 import { admissionReview, admit, type AdmitOptions } from "@/lib/admission/admit";
 import { isUserError, messageOf, UserError } from "@/lib/shared/errors";
 import type { Source } from "@/lib/sources/types";
+import { reviewJob } from "./api/reviews";
 import { parseJson, readText } from "./http/body";
+import { diagnosed, jobsFor, type Engine } from "./jobs/engine";
 
 export interface WebhookOptions extends AdmitOptions {
   host: string;
@@ -16,6 +18,7 @@ export interface WebhookOptions extends AdmitOptions {
   tlsCert: string;
   tlsKey: string;
   log: Logger;
+  engine: Engine;
 }
 
 export interface Webhook {
@@ -27,6 +30,7 @@ export interface Webhook {
 /** The API server takes objects of up to 3 MB, and an update holds two. */
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 const RELOAD_INTERVAL_MS = 1_000;
+const SHARE_OF_TIMEOUT = 0.9;
 
 interface KeyPair {
   cert: string;
@@ -36,7 +40,7 @@ interface KeyPair {
 export async function startWebhook(source: Source, options: WebhookOptions): Promise<Webhook> {
   const pair = await readKeyPair(options);
   const server = createServer(pair, (request, response) => {
-    handle(source, request, options).then(
+    handle(source, request, patienceOf(request, response), options).then(
       ([status, body]) => reply(response, status, body),
       (error: unknown) => {
         // The caller reads no reply until it has sent the rest of its body.
@@ -66,9 +70,32 @@ export async function startWebhook(source: Source, options: WebhookOptions): Pro
   };
 }
 
+/**
+ * Aborts when the API server leaves, or just before it would: it says how long it waits, and a
+ * warning that the change was not checked tells the user more than silence.
+ */
+function patienceOf(request: IncomingMessage, response: ServerResponse): AbortSignal {
+  const patience = new AbortController();
+  const giveUp = (why: string): void => patience.abort(new UserError("too-large", why));
+  const seconds = /[?&]timeout=(\d{1,2})s(&|$)/.exec(request.url ?? "")?.[1];
+  const timer =
+    seconds &&
+    setTimeout(
+      giveUp,
+      Number(seconds) * 1000 * SHARE_OF_TIMEOUT,
+      `the API server waits for ${seconds} s; run ingress-doctor check --on-cluster`,
+    );
+  response.on("close", () => {
+    clearTimeout(timer);
+    if (!response.writableEnded) giveUp("the API server stopped waiting");
+  });
+  return patience.signal;
+}
+
 async function handle(
   source: Source,
   request: IncomingMessage,
+  signal: AbortSignal,
   options: WebhookOptions,
 ): Promise<[number, unknown]> {
   const route = `${request.method} ${request.url?.split("?")[0]}`;
@@ -86,6 +113,11 @@ async function handle(
     throw new UserError("bad-request", "The body must be an AdmissionReview with request.uid.");
   const verdict = await admit(source, parsed.data.request, {
     ...options,
+    async review(change) {
+      const call = { snapshot: source.snapshot, signal };
+      await diagnosed(options.engine, call);
+      return jobsFor(options.engine, call)(reviewJob, change);
+    },
     onError: (error) =>
       options.log.error(`A review failed, so it was admitted: ${messageOf(error)}`),
   });

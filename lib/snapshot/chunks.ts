@@ -1,5 +1,7 @@
 import { flatMap } from "@/lib/shared/collections";
+import { KINDS } from "./kinds";
 import type { KubeObject } from "./objects";
+import { withProgress } from "./progress";
 import { keyOf } from "./refs";
 import type { Snapshot } from "./snapshot";
 
@@ -11,6 +13,17 @@ function endsChunk({ metadata: { name, namespace = "" } }: KubeObject): boolean 
   for (let index = 0; index < name.length; index++)
     hash = Math.imul(hash ^ name.charCodeAt(index), 16_777_619);
   return (hash >>> 8) % AVERAGE_CHUNK === 0;
+}
+
+function chunksOf<O extends KubeObject>(items: readonly O[]): O[][] {
+  const chunks: O[][] = [];
+  let start = 0;
+  items.forEach((last, index) => {
+    if (index < items.length - 1 && !endsChunk(last)) return;
+    chunks.push(items.slice(start, index + 1));
+    start = index + 1;
+  });
+  return chunks;
 }
 
 /**
@@ -25,16 +38,13 @@ export function flatMapInChunks<O extends KubeObject, T>(
   each: (snapshot: Snapshot, object: O) => readonly T[],
 ): T[] {
   const results: T[] = [];
-  let start = 0;
-  items.forEach((last, index) => {
-    if (index < items.length - 1 && !endsChunk(last)) return;
-    const chunk = items.slice(start, index + 1);
-    const key = `${id}|${keyOf(chunk[0] ?? last)}|${keyOf(last)}|${chunk.length}`;
+  const step = `Checking ${items[0] && KINDS[items[0].kind].plural}`;
+  for (const chunk of withProgress(snapshot, step, chunksOf(items))) {
+    const key = `${id}|${keyOf(chunk[0] as O)}|${keyOf(chunk.at(-1) as O)}|${chunk.length}`;
     for (const result of snapshot.derive(key, (view) =>
       flatMap(chunk, (object) => each(view, object)),
     ))
       results.push(result);
-    start = index + 1;
-  });
+  }
   return results;
 }

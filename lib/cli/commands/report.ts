@@ -4,7 +4,7 @@ import { storedIdIn } from "@/lib/report/link";
 import { openReport } from "@/lib/report/open";
 import { whatRemains } from "@/lib/report/remains";
 import { renderReport, type FileFormat } from "@/lib/report/render";
-import { revoke, shareLink } from "@/lib/report/stored";
+import { packForLink, revoke, shareLink } from "@/lib/report/stored";
 import { UserError } from "@/lib/shared/errors";
 import { openStateStore } from "@/lib/store/open";
 import { EXIT, type ExitStatus, type OutputFlags } from "../flags";
@@ -50,7 +50,7 @@ export async function run(flags: ReportFlags): Promise<ExitStatus> {
   if (flags.output === "json") printJson(report);
   else if (flags.output !== "link") process.stdout.write(await renderReport(report, flags.output));
   else {
-    const { link, stored } = await shareLink(report, {
+    const { link, stored } = await shareLink(packForLink(report), {
       baseUrl: flags.baseUrl,
       store: openStateStore(),
     });

@@ -57,10 +57,11 @@ export function scopeOf(sides: Sides, options: DiffOptions): HostRegions {
   }
   if (nearby) {
     const { regions, unproven } = hostRegionsOf(sides, nearby.hosts);
+    const reachOn = pathsInReach(nearby.sides);
     return {
       regions: regions.map((region) => ({
         ...region,
-        within: pathsInReach(region.name, nearby.sides),
+        within: reachOn(region.name),
       })),
       unproven,
     };

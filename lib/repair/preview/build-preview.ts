@@ -28,6 +28,8 @@ export interface RepairPlan {
   preview: Preview;
   /** The writes, and what owners and controllers will do in answer. */
   predicted: Update[];
+  /** The ids of all the findings that it introduces, which a preview may list only in part. */
+  introduced: string[];
 }
 
 export interface Circumstances {
@@ -115,11 +117,9 @@ export function planOf(
     .map((ref) => objectAt(snapshot, ref))
     .find((object) => object?.metadata.uid);
 
+  const introduced = introduces.map(({ id }) => id);
   const preview: Preview = {
-    digest: hashOf(
-      [writes.map(fingerprintOf), [...answers, ...besideRoutes], introduces.map(({ id }) => id)],
-      32,
-    ),
+    digest: hashOf([writes.map(fingerprintOf), [...answers, ...besideRoutes], introduced], 32),
     changes: changes.map((change) => maskedChange(change)),
     routeChanges,
     ...diff,
@@ -145,7 +145,7 @@ export function planOf(
       ...hiddenEffects(snapshot, prediction.snapshot),
     ],
   };
-  return { proposal, writes, preview, predicted: [...prediction.updates] };
+  return { proposal, writes, preview, predicted: [...prediction.updates], introduced };
 }
 
 /** A user who sees part of a cluster is told that others are affected, though not who. */

@@ -1,16 +1,14 @@
-import { dequal } from "dequal";
 import pLimit from "p-limit";
 import { findingsAbout } from "@/lib/diagnosis/select";
 import { unique } from "@/lib/shared/collections";
 import { UserError } from "@/lib/shared/errors";
-import { reingest } from "@/lib/snapshot/changes";
 import { WEBHOOK_KINDS } from "@/lib/snapshot/kinds";
 import type { RawObject } from "@/lib/snapshot/objects";
 import { refKey, type ObjectRef } from "@/lib/snapshot/refs";
-import { listAll, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import type { Source, Writer } from "@/lib/sources/types";
-import type { RepairContext } from "../context";
-import { fitOrFail, planOf, type RepairPlan } from "./build-preview";
+import { plannerOf, type RepairContext } from "../context";
+import { fitOrFail, type RepairPlan } from "./build-preview";
 import type { FixProposal } from "./proposal";
 import { send, type RefusedWrite } from "../write/send";
 import type { LocalReason } from "../types";
@@ -19,7 +17,7 @@ const REQUESTS_AT_ONCE = 8;
 
 /** Objects just read from the API server, of which the cache may hold older versions. */
 export class FreshObjects {
-  private readonly objects = new Map<string, { ref: ObjectRef; raw?: RawObject }>();
+  readonly objects = new Map<string, { ref: ObjectRef; raw?: RawObject }>();
 
   constructor(readonly writer: Writer) {}
 
@@ -35,13 +33,6 @@ export class FreshObjects {
   get(ref: ObjectRef): RawObject | undefined {
     return this.objects.get(refKey(ref))?.raw;
   }
-
-  laidOver(snapshot: Snapshot): Snapshot {
-    const updates = [...this.objects.values()]
-      .map(({ ref, raw }) => ({ ref, object: raw && reingest(raw, objectAt(snapshot, ref)) }))
-      .filter(({ ref, object }) => !dequal(object, objectAt(snapshot, ref)));
-    return updates.length > 0 ? snapshot.overlay(updates) : snapshot;
-  }
 }
 
 /** Dry-runs every change. If one is refused, the preview is a local one that says why. */
@@ -56,9 +47,11 @@ export async function dryRun(
   );
   const refusal = results.find((result) => result.state !== "written");
   const accepted = results.filter((result) => result.state === "written");
-  const snapshot = fresh.laidOver(context.snapshot);
-  return planOf(snapshot, proposal, refusal ? fitted : accepted.map(({ write }) => write), {
-    local: refusal && reasonFor(refusal, snapshot),
+  return plannerOf(context).plan({
+    proposal,
+    writes: refusal ? fitted : accepted.map(({ write }) => write),
+    fresh: fresh.objects,
+    local: refusal && reasonFor(refusal, context.snapshot),
     warnings: unique(accepted.flatMap(({ warnings }) => warnings)),
   });
 }

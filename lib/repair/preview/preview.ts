@@ -1,12 +1,10 @@
 import { isUserError } from "@/lib/shared/errors";
-import type { Snapshot } from "@/lib/snapshot/snapshot";
-import { markedDigest, whyNoFix } from "./changed-fault";
-import type { RepairContext } from "../context";
-import { emptyPreview, planLocally, type RepairPlan } from "./build-preview";
-import { proposeMigration, type StoredObjects } from "./migration-proposal";
-import { noSuchFix, propose, type FixProposal } from "./proposal";
+import { markedDigest } from "./changed-fault";
+import { plannerOf, type RepairContext } from "../context";
+import type { RepairPlan } from "./build-preview";
+import { noSuchFix } from "./proposal";
 import { FreshObjects, obstacleIn, dryRun, writerOf } from "./dry-run";
-import { MIGRATION, type FixRequest, type LocalReason, type Preview } from "../types";
+import type { FixRequest, LocalReason, Preview } from "../types";
 
 const MOST_ATTEMPTS = 3;
 
@@ -23,17 +21,6 @@ export async function previewFix(context: RepairContext, request: FixRequest): P
   return preview;
 }
 
-function proposalFor(
-  { snapshot, ignore }: RepairContext,
-  request: FixRequest,
-  storedAt?: StoredObjects,
-): FixProposal | undefined {
-  const { fix, migration, namespace } = request;
-  return fix === MIGRATION
-    ? proposeMigration(snapshot, { ...migration, namespace }, storedAt)
-    : propose(snapshot, request, ignore);
-}
-
 function planned(plan: RepairPlan): PlannedFix {
   const {
     fix,
@@ -45,16 +32,11 @@ function planned(plan: RepairPlan): PlannedFix {
   return { plan, preview: { ...plan.preview, fix, digest: marked } };
 }
 
-function unplanned(snapshot: Snapshot, request: FixRequest): PlannedFix {
-  return { preview: emptyPreview(snapshot, whyNoFix(snapshot, request)) };
-}
-
 export async function planFix(context: RepairContext, request: FixRequest): Promise<PlannedFix> {
-  const locally = (local: LocalReason): PlannedFix => {
-    const proposal = proposalFor(context, request);
-    return proposal
-      ? planned(planLocally(context.snapshot, proposal, { local }))
-      : unplanned(context.snapshot, request);
+  const locally = async (local: LocalReason): Promise<PlannedFix> => {
+    const planner = plannerOf(context);
+    const found = await planner.propose({ request, ignore: context.ignore });
+    return "proposal" in found ? planned(await planner.plan({ ...found, local })) : found;
   };
   const obstacle = obstacleIn(context.source);
   if (obstacle) return locally(obstacle);
@@ -77,10 +59,10 @@ async function planOnFreshObjects(
 ): Promise<PlannedFix> {
   const fresh = new FreshObjects(writerOf(context));
   for (;;) {
-    const snapshot = fresh.laidOver(context.snapshot);
-    const proposal = proposalFor({ ...context, snapshot }, request, (ref) => fresh.get(ref));
-    if (!proposal) return unplanned(snapshot, request);
-    const learnedMore = await fresh.read(proposal.changes.map(({ object }) => object));
-    if (!learnedMore) return planned(await dryRun(context, proposal, fresh));
+    const input = { request, ignore: context.ignore, fresh: fresh.objects };
+    const found = await plannerOf(context).propose(input);
+    if (!("proposal" in found)) return found;
+    const learnedMore = await fresh.read(found.proposal.changes.map(({ object }) => object));
+    if (!learnedMore) return planned(await dryRun(context, found.proposal, fresh));
   }
 }

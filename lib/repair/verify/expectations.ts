@@ -21,7 +21,7 @@ export function routingHash(object: KubeObject | undefined): string | undefined 
 /** What must happen before a plan that is about to be written counts as verified. */
 export function expectationsOf(
   { source, snapshot }: RepairContext,
-  { proposal, preview, predicted }: RepairPlan,
+  { proposal, preview, predicted, introduced }: RepairPlan,
 ): Pick<
   RepairRecord,
   | "findings"
@@ -39,9 +39,9 @@ export function expectationsOf(
   const objects = [...targets, ...proposal.findings.map(({ object }) => object)];
   const meant = new Set(proposal.findings.map(({ id }) => id));
   return {
-    otherFaults: [...faultsOn(source.snapshot, objects), ...preview.introduces]
-      .map(({ id }) => id)
-      .filter((id) => !meant.has(id)),
+    otherFaults: [...faultsOn(source.snapshot, objects).map(({ id }) => id), ...introduced].filter(
+      (id) => !meant.has(id),
+    ),
     findings: proposal.findings.map((finding) => ({
       ...summaryOf(finding),
       check: finding.check,

@@ -30,6 +30,9 @@ export async function reassess(
   if (stored.worker || stored.state === "unknown") return readBack(writer, stored);
   const known = await withLateUndo(writer, await withLateWrites(context, writer, stored));
   const record = await withDrift(source.snapshot, writer, known);
+  // A repair of a controller has every check run again.
+  for (const snapshot of new Set([source.snapshot, context.snapshot]))
+    await context.diagnosed?.(snapshot);
   if (!record) return whileUnread(known);
   if (record.state === "undone") return verifyUndo(source.snapshot, record);
   if (record.steps.every(({ state }) => state === "written")) return verifyRepair(context, record);

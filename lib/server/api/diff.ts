@@ -2,8 +2,10 @@ import * as z from "zod/mini";
 import { diffChange, parseDeletion, type DiffResult } from "@/lib/admission/diff";
 import { STALE } from "@/lib/admission/validate";
 import { UserError } from "@/lib/shared/errors";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { requireManifests } from "@/lib/sources/files/source";
-import type { ClusterAccess } from "../cluster-access";
+import { packed } from "../http/packed-json";
+import { defineJob, isLongText } from "../jobs/job";
 
 export const diffRequest = z.object({
   manifests: z.optional(z.string()),
@@ -12,13 +14,20 @@ export const diffRequest = z.object({
   namespace: z.optional(z.string()),
 });
 
-export async function diffOnCluster(
-  { snapshot, source, options }: ClusterAccess,
-  { manifests: text, delete: deleted = [], urls, namespace: given }: z.infer<typeof diffRequest>,
+type DiffInput = z.infer<typeof diffRequest> & { isStale: boolean };
+
+export const diffJob = defineJob({
+  name: "diff",
+  run: async (snapshot, input: DiffInput) => packed(await diffOn(snapshot, input)),
+  isHeavy: (_, { manifests, urls }) => isLongText(manifests) || isLongText(urls),
+});
+
+async function diffOn(
+  snapshot: Snapshot,
+  { manifests: text, delete: deleted = [], urls, namespace, isStale }: DiffInput,
 ): Promise<DiffResult> {
   if (text === undefined && deleted.length === 0)
     throw new UserError("bad-request", 'Give the change in "manifests", "delete" or both.');
-  const namespace = given || options.namespace;
   const manifests =
     text === undefined
       ? undefined
@@ -29,6 +38,6 @@ export async function diffOnCluster(
     deletions: deleted.map((each) => parseDeletion(each, namespace)),
     urls: urls ? [urls] : undefined,
   });
-  const stale = source.status().connection === "stale" ? [STALE] : [];
+  const stale = isStale ? [STALE] : [];
   return { ...result, warnings: [...stale, ...(manifests?.warnings ?? []), ...result.warnings] };
 }

@@ -1,7 +1,12 @@
 import * as z from "zod/mini";
+import { migrate } from "@/lib/migrate";
+import { progressOf, type PlannedHost } from "@/lib/migrate/progress";
 import { TARGETS, type MigrateOptions } from "@/lib/migrate/types";
 import { objectRef } from "@/lib/repair/history/steps";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { ClusterAccess } from "../cluster-access";
+import { packed } from "../http/packed-json";
+import { defineJob, hasManyIngresses } from "../jobs/job";
 
 const text = z.optional(z.string());
 const target = { to: z.optional(z.enum(TARGETS)), gatewayClass: text, gateway: text };
@@ -38,3 +43,25 @@ export const progressRequest = z.object({ hosts: z.array(plannedHost).check(z.ma
 export function inNamespace<T extends MigrateOptions>({ options }: ClusterAccess, query: T): T {
   return { ...query, namespace: query.namespace ?? options.namespace };
 }
+
+export function isLargeMigration(
+  snapshot: Snapshot,
+  { ingresses, namespace }: MigrateOptions,
+): boolean {
+  return !ingresses?.length && hasManyIngresses(snapshot, namespace);
+}
+
+export const migrateJob = defineJob({
+  name: "migrate",
+  run(snapshot, options: MigrateOptions) {
+    const { objects: _objects, ...plan } = migrate(snapshot, options);
+    return packed({ version: 1, ...plan });
+  },
+  isHeavy: isLargeMigration,
+  onePass: true,
+});
+
+export const migrationProgressJob = defineJob({
+  name: "migration-progress",
+  run: (snapshot, hosts: PlannedHost[]) => hosts.map((host) => progressOf(snapshot, host)),
+});

@@ -1,7 +1,10 @@
 import type { RepairContext } from "@/lib/repair/context";
 import type { Session } from "../cluster-access";
+import type { Granted } from "../team/rights";
 
 export interface Access extends Pick<RepairContext, "snapshot" | "writer" | "maySee"> {
+  /** The rights that `snapshot` is filtered by. Missing if the caller sees all. */
+  granted?: Granted;
   /** Stays the same until something changes that the caller may see. Missing if they see all. */
   revision?(): unknown;
 }

@@ -1,10 +1,20 @@
+import { ReadableStream } from "node:stream/web";
 import { isUserError } from "@/lib/shared/errors";
 import type { Monitor } from "../runtime";
+import { holdsPacked, unpacked } from "./packed-json";
 
 const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
 export function json(value: unknown, status = 200): Response {
-  return Response.json(value ?? {}, { status, headers: PRIVATE });
+  return holdsPacked(value)
+    ? streamOf(unpacked(value), "application/json", status)
+    : Response.json(value ?? {}, { status, headers: PRIVATE });
+}
+
+/** Takes a chunk only when the client is ready for it. */
+export function streamOf(chunks: AsyncIterable<Uint8Array>, type: string, status = 200): Response {
+  const headers = { ...PRIVATE, "content-type": type, "x-accel-buffering": "no" };
+  return new Response(ReadableStream.from(chunks) as BodyInit, { status, headers });
 }
 
 export function errorReply(error: unknown, monitor: Monitor): Response {

@@ -1,16 +1,22 @@
 import { unescape } from "node:querystring";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError, type ErrorCode } from "@/lib/shared/errors";
+import type { OnProgress } from "@/lib/shared/progress";
 import type { Source } from "@/lib/sources/types";
 import { storeFor } from "@/lib/store/open";
 import type { Caller } from "../auth/authenticator";
 import { guard, ownOrigin, type AccessLevel } from "./guards";
 import { readBody, readQuery, type Schema } from "./input";
+import { withProgressLines } from "./progress-reply";
 import { errorReply, json } from "./replies";
 import { currentRuntime, type Runtime } from "../runtime";
 import type { ClusterAccess } from "../cluster-access";
+import { diagnosed, jobsFor } from "../jobs/engine";
 
 const PARTIAL_WAIT_MS = 2_000;
+
+/** nginx's status for it. Only the log sees this. */
+const CLIENT_LEFT = 499;
 
 interface RouteOptions<Body, Query> {
   access: AccessLevel;
@@ -23,6 +29,8 @@ interface ClusterRouteOptions<Body, Query> extends RouteOptions<Body, Query> {
   access: Exclude<AccessLevel, "public">;
   /** During the first load: wait for it, wait briefly, or go ahead even if it fails. */
   loading?: "wait" | "partial" | "ignore";
+  /** False for a handler that reads no findings, and so need not wait for the checks. */
+  findings?: false;
 }
 
 interface Call<Body, Query> {
@@ -35,6 +43,8 @@ interface Call<Body, Query> {
   body: Body;
   query: Query;
   signal: AbortSignal;
+  /** Missing when the caller takes no progress. */
+  onProgress?: OnProgress;
 }
 
 export type Handler = (
@@ -47,7 +57,10 @@ export function appRoute<Body = undefined, Query = undefined>(
   options: RouteOptions<Body, Query>,
   handle: (call: Call<Body, Query>) => unknown,
 ): Handler {
-  return async (request, context) => {
+  const answer = async (
+    [request, context]: Parameters<Handler>,
+    onProgress?: OnProgress,
+  ): Promise<Response> => {
     const runtime = currentRuntime();
     const started = performance.now();
     const params = ((await context.params) ?? {}) as Record<string, string>;
@@ -66,10 +79,14 @@ export function appRoute<Body = undefined, Query = undefined>(
           (await readBody(request, options.body, options.maxBodyBytes))) as Body,
         query: (options.query && readQuery(request, options.query)) as Query,
         signal: request.signal,
+        onProgress,
       });
       response = result instanceof Response ? result : json(result);
     } catch (error) {
-      response = errorReply(error, runtime.monitor);
+      response =
+        request.signal.aborted && error === request.signal.reason
+          ? new Response(null, { status: CLIENT_LEFT })
+          : errorReply(error, runtime.monitor);
     }
     runtime.monitor.served({
       method: request.method,
@@ -80,6 +97,8 @@ export function appRoute<Body = undefined, Query = undefined>(
     });
     return response;
   };
+  return (request, context) =>
+    withProgressLines(request, (onProgress) => answer([request, context], onProgress));
 }
 
 /** "/api/clusters/[cluster]/findings". */
@@ -96,13 +115,21 @@ export function route<Body = undefined, Query = undefined>(
   handle: (call: Call<Body, Query> & { cluster: ClusterAccess }) => unknown,
 ): Handler {
   return appRoute(options, async (call) => {
-    const { runtime, caller, origin, params } = call;
+    const { runtime, caller, origin, params, signal, onProgress } = call;
     const { source, release } = runtime.clusters.lease(params.cluster ?? "");
     try {
       if (options.loading !== "ignore") await loaded(source, options.loading === "partial");
+      const access = (await caller?.access?.()) ?? {
+        snapshot: source.snapshot,
+        writer: source.writer,
+      };
+      const engineCall = { ...access, signal, onProgress };
+      if (options.findings !== false) await diagnosed(runtime.engine, engineCall);
       const cluster: ClusterAccess = {
         source,
-        ...((await caller?.access?.()) ?? { snapshot: source.snapshot, writer: source.writer }),
+        ...access,
+        run: jobsFor(runtime.engine, engineCall),
+        diagnosed: (snapshot) => diagnosed(runtime.engine, { ...engineCall, snapshot }),
         store: source.type === "sample" ? storeFor(source) : runtime.store,
         ignore: runtime.options.ignore,
         options: runtime.options,

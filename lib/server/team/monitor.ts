@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { listFindings } from "@/lib/diagnosis/select";
 import type { Source } from "@/lib/sources/types";
+import { diagnosed, type Engine } from "../jobs/engine";
 import type { Monitor } from "../runtime";
 
 const PROBES = ["/api/health", "/api/ready"];
@@ -10,6 +11,7 @@ const PROBES = ["/api/health", "/api/ready"];
 /** Logs as JSON lines, and metrics that name no object, since whoever scrapes them is not signed in. */
 export function teamMonitor(
   source: Source,
+  engine: Engine,
   log: Logger,
   ignore: readonly string[],
   stopping: AbortSignal,
@@ -23,7 +25,8 @@ export function teamMonitor(
     help: "Findings that are not silenced.",
     labelNames: ["check", "severity"],
     registers,
-    collect() {
+    async collect() {
+      await diagnosed(engine, { snapshot: source.snapshot });
       this.reset();
       for (const { check, severity } of listFindings(source.snapshot, { ignore }).findings)
         this.inc({ check, severity });

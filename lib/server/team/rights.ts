@@ -5,6 +5,12 @@ import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 /** Where a user may list a kind. */
 export type Scope = "everywhere" | readonly string[];
 
+/** The same as plain data, for another process. */
+export interface Granted {
+  scopes: Partial<Record<Kind, Scope>>;
+  uninstalled: readonly Kind[];
+}
+
 /** What one user may list. Users with equal rights get the same id, and share derived values. */
 export class Rights {
   readonly id: string;
@@ -27,6 +33,10 @@ export class Rights {
     return [...this.namespaces.keys()].every(
       (kind) => this.uninstalled.includes(kind) && listAll(snapshot, kind).items.length === 0,
     );
+  }
+
+  get granted(): Granted {
+    return { scopes: this.scopes, uninstalled: this.uninstalled };
   }
 
   /** Starts the key of each value that is derived for these rights. */

@@ -7,6 +7,7 @@ import { secretStore } from "@/lib/store/secrets";
 import type { Store } from "@/lib/store/types";
 import { Clusters } from "../clusters";
 import { listen } from "../http/listen";
+import { openEngine } from "../jobs/engine";
 import { jsonLog } from "../log";
 import { isLoopback } from "../http/loopback";
 import type { RuntimeOptions } from "../options";
@@ -41,7 +42,8 @@ export async function teamRuntime(options: RuntimeOptions): Promise<Runtime> {
   );
   const cookies = new SealedCookies(store);
   const stopping = new AbortController();
-  const monitor = teamMonitor(source, log, ignore, stopping.signal);
+  const engine = openEngine(options);
+  const monitor = teamMonitor(source, engine, log, ignore, stopping.signal);
   if (settings.metricsPort)
     await listen(
       createServer(monitor.metrics).unref(),
@@ -65,6 +67,7 @@ export async function teamRuntime(options: RuntimeOptions): Promise<Runtime> {
     },
     admitProbe: probeLimit(),
     clusters: Clusters.of(source, options.clusterName),
+    engine,
     authenticator: teamAuthenticator(settings, {
       users: usersOf(source, stopping.signal),
       cookies,

@@ -48,6 +48,7 @@ export function usersOf(source: LiveSource, signal: AbortSignal): Users {
     const writer = { ...source.writerAs(identity), whoAmI: async () => name };
     const access: Access = {
       snapshot: filtered,
+      granted: rights.granted,
       writer,
       maySee: ({ kind, namespace }) => rights.allow(kind, namespace),
       revision: () => filtered.revision(),

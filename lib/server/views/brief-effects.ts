@@ -1,8 +1,6 @@
 import type { Diff } from "@/lib/diagnosis/diff";
 import type { PublicFinding } from "@/lib/diagnosis/types";
-import type { Preview } from "@/lib/repair/types";
 import type { RouteChange } from "@/lib/routing/types";
-import { isUserError, UserError } from "@/lib/shared/errors";
 import { withShortLists } from "./brief-finding";
 
 /** What a change would do, as a preview, a validation and the playground give it. */
@@ -55,18 +53,4 @@ function brokenFirst(changes: RouteChange[]): RouteChange[] {
 
 export function briefIfAsked<T extends Effects>(effects: T, query: { brief?: boolean }): Brief<T> {
   return query.brief ? briefEffects(effects) : effects;
-}
-
-/** A write that is refused as out of date carries a fresh preview. */
-export async function withBriefRefusal<T>(
-  write: Promise<T>,
-  query: { brief?: boolean },
-): Promise<T> {
-  try {
-    return await write;
-  } catch (error) {
-    if (!isUserError(error) || !error.extra.preview) throw error;
-    const preview = briefIfAsked(error.extra.preview as Preview, query);
-    throw new UserError(error.code, error.message, { ...error.extra, preview });
-  }
 }

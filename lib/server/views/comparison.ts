@@ -4,6 +4,7 @@ import { pageOf } from "../http/paging";
 import { groupBy, uniqueBy } from "@/lib/shared/collections";
 import { refKey, type ObjectRef } from "@/lib/snapshot/refs";
 import { defineQuery, listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { defineJob, hasManyIngresses } from "../jobs/job";
 import { MOST_EFFECTS } from "./brief-effects";
 import type { ListQuery } from "./queries";
 
@@ -79,3 +80,11 @@ export function comparisonView(
   const whole = (hasIngresses ? cachedComparison : compareAll)(snapshot, { provider, namespace });
   return { ...whole, rows: pageOf(whole.rows, query), total: whole.rows.length };
 }
+
+export const comparisonJob = defineJob({
+  name: "controller-comparison",
+  run: comparisonView,
+  // Whatever the namespace, every Ingress is moved.
+  isHeavy: (snapshot) => hasManyIngresses(snapshot),
+  onePass: true,
+});

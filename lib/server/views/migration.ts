@@ -4,7 +4,9 @@ import type { MigratedHost, MigrateOptions, MigrationPlan } from "@/lib/migrate/
 import { isUserError } from "@/lib/shared/errors";
 import { nameOf } from "@/lib/snapshot/refs";
 import { defineQuery, listAll, type Snapshot } from "@/lib/snapshot/snapshot";
+import { isLargeMigration } from "../api/migrate";
 import { pageOf } from "../http/paging";
+import { defineJob } from "../jobs/job";
 import { MOST_EFFECTS } from "./brief-effects";
 
 const MOST_YAML_CHARACTERS = 100_000;
@@ -80,3 +82,10 @@ export function migrationView(snapshot: Snapshot, query: Query): MigrationView {
     return { gatewayClasses, gateways, problem: error.message };
   }
 }
+
+export const migrationViewJob = defineJob({
+  name: "migration-view",
+  run: migrationView,
+  isHeavy: isLargeMigration,
+  onePass: true,
+});

@@ -7,6 +7,7 @@ import type { ObjectDiff } from "@/lib/repair/types";
 import { cachedManifest } from "@/lib/repair/write/writes";
 import type { ObjectRef } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { defineJob } from "../jobs/job";
 import { briefEffects, type Brief } from "./brief-effects";
 import { shownObject } from "./shown-object";
 
@@ -43,3 +44,15 @@ export function playgroundView(...args: Parameters<typeof playRule>): Playground
     },
   };
 }
+
+interface PlayInput {
+  address: Parameters<typeof playRule>[1];
+  edits: Parameters<typeof playRule>[2];
+  ignore: readonly string[];
+}
+
+export const playgroundJob = defineJob({
+  name: "playground",
+  run: (snapshot, { address, edits, ignore }: PlayInput) =>
+    playgroundView(snapshot, address, edits, ignore),
+});

@@ -1,5 +1,5 @@
 import { dequal } from "dequal";
-import { unique } from "@/lib/shared/collections";
+import { groupBy, unique } from "@/lib/shared/collections";
 import { rulesOf, type RouteObject } from "@/lib/route-kinds";
 import { nameOf } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
@@ -37,34 +37,37 @@ function rootOwnerOf(server: Server | undefined): string | undefined {
 }
 
 /**
- * What the paths of a named host that a change can reach start with, in lower case. Any Ingress's
- * app-root can also take the root.
+ * For each named host, what the paths that a change can reach start with, in lower case. Any
+ * Ingress's app-root can also take the root.
  * Undefined when it may reach any, or when another controller's model would have to say.
  */
 export function pathsInReach(
-  host: string,
   sides: readonly [before: Side, after: Side],
-): string[] | undefined {
+): (host: string) => string[] | undefined {
   const claims = sides.flatMap(({ snapshot, touched }) =>
     touched.map((ingress) => claimsOf(snapshot, ingress)),
   );
   const controllers = unique(claims.flatMap((claim) => claim.controllers));
-  if (claims.some(({ unseen }) => unseen) || !controllers.every(isNginx)) return undefined;
-
   const touched = sides.flatMap((side) => side.touched);
-  if (touched.some(({ kind }) => kind !== "Ingress")) return undefined;
-  for (const controller of controllers) {
-    const [before, after] = sides.map(({ snapshot }) => serverOf(snapshot, controller, host));
-    // The root's owner lends its annotations to every path that no rule takes.
-    const touchesRoot = touched.some((ingress) => nameOf(ingress) === rootOwnerOf(before));
-    if (touchesRoot || !dequal(sharedSettings(before), sharedSettings(after))) return undefined;
-  }
+  if (
+    claims.some(({ unseen }) => unseen) ||
+    !controllers.every(isNginx) ||
+    touched.some(({ kind }) => kind !== "Ingress")
+  )
+    return () => undefined;
 
-  const prefixes = unique(
-    touched
-      .flatMap(rulesOf)
-      .filter((rule) => rule.host === host)
-      .map(({ path }) => literalPrefix(path).replace(/\/$/, "")),
-  );
-  return prefixes.includes("") ? undefined : prefixes;
+  const names = new Set<string | undefined>(touched.map(nameOf));
+  const rulesByHost = groupBy(touched.flatMap(rulesOf), ({ host }) => host);
+  return (host) => {
+    for (const controller of controllers) {
+      const [before, after] = sides.map(({ snapshot }) => serverOf(snapshot, controller, host));
+      // The root's owner lends its annotations to every path that no rule takes.
+      if (names.has(rootOwnerOf(before)) || !dequal(sharedSettings(before), sharedSettings(after)))
+        return undefined;
+    }
+    const prefixes = unique(
+      (rulesByHost.get(host) ?? []).map(({ path }) => literalPrefix(path).replace(/\/$/, "")),
+    );
+    return prefixes.includes("") ? undefined : prefixes;
+  };
 }

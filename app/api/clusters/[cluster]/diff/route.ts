@@ -1,8 +1,13 @@
 import { MAX_VALIDATE_BYTES } from "@/lib/admission/validate";
-import { diffOnCluster, diffRequest } from "@/lib/server/api/diff";
+import { diffJob, diffRequest } from "@/lib/server/api/diff";
 import { route } from "@/lib/server/http/route";
 
 export const POST = route(
-  { access: "user", body: diffRequest, maxBodyBytes: MAX_VALIDATE_BYTES },
-  ({ cluster, body }) => diffOnCluster(cluster, body),
+  { access: "user", body: diffRequest, maxBodyBytes: MAX_VALIDATE_BYTES, findings: false },
+  ({ cluster: { run, source, options }, body }) =>
+    run(diffJob, {
+      ...body,
+      namespace: body.namespace || options.namespace,
+      isStale: source.status().connection === "stale",
+    }),
 );

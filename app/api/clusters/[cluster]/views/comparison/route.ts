@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { PROVIDERS } from "@/lib/diagnosis/migration";
 import { route } from "@/lib/server/http/route";
-import { comparisonView } from "@/lib/server/views/comparison";
+import { comparisonJob } from "@/lib/server/views/comparison";
 import { listQuery } from "@/lib/server/views/queries";
 
 export const GET = route(
-  { access: "user", query: z.extend(listQuery, { provider: z.enum(PROVIDERS) }) },
-  ({ cluster, query }) => comparisonView(cluster.snapshot, query),
+  { access: "user", query: z.extend(listQuery, { provider: z.enum(PROVIDERS) }), findings: false },
+  ({ cluster, query }) => cluster.run(comparisonJob, query),
 );

@@ -1,4 +1,6 @@
 import { route } from "@/lib/server/http/route";
 import { kindsView } from "@/lib/server/views/overview";
 
-export const GET = route({ access: "user" }, ({ cluster }) => kindsView(cluster.snapshot));
+export const GET = route({ access: "user", findings: false }, ({ cluster }) =>
+  kindsView(cluster.snapshot),
+);

@@ -2,9 +2,9 @@ import * as z from "zod/mini";
 import { inNamespace, migrationQuery } from "@/lib/server/api/migrate";
 import { pageQuery } from "@/lib/server/http/paging";
 import { route } from "@/lib/server/http/route";
-import { migrationView } from "@/lib/server/views/migration";
+import { migrationViewJob } from "@/lib/server/views/migration";
 
 export const GET = route(
-  { access: "user", query: z.extend(migrationQuery, pageQuery) },
-  ({ cluster, query }) => migrationView(cluster.snapshot, inNamespace(cluster, query)),
+  { access: "user", query: z.extend(migrationQuery, pageQuery), findings: false },
+  ({ cluster, query }) => cluster.run(migrationViewJob, inNamespace(cluster, query)),
 );

@@ -1,4 +1,6 @@
 import { route } from "@/lib/server/http/route";
 import { namespacesView } from "@/lib/server/views/overview";
 
-export const GET = route({ access: "user" }, ({ cluster }) => namespacesView(cluster.snapshot));
+export const GET = route({ access: "user", findings: false }, ({ cluster }) =>
+  namespacesView(cluster.snapshot),
+);

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { ROUTE_KINDS } from "@/lib/route-kinds";
 import { route } from "@/lib/server/http/route";
-import { playgroundView } from "@/lib/server/views/playground";
+import { playgroundJob } from "@/lib/server/views/playground";
 
 const position = z.int().check(z.nonnegative());
 
@@ -25,5 +25,5 @@ const playRequest = z.object({
 
 // A POST that writes nothing: a query string could not tell an emptied field from an untouched one.
 export const POST = route({ access: "user", body: playRequest }, ({ cluster, body }) =>
-  playgroundView(cluster.snapshot, body.address, body.edits, cluster.options.ignore),
+  cluster.run(playgroundJob, { ...body, ignore: cluster.options.ignore }),
 );

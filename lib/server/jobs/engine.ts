@@ -1,0 +1,75 @@
+import { diagnose, diagnosisSteps } from "@/lib/diagnosis/diagnose";
+import type { OnProgress } from "@/lib/shared/progress";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { JOB_BUDGET, type JobOptions } from "../options";
+import type { Granted } from "../team/rights";
+import type { RunJob } from "./job";
+import { JobQueue } from "./job-queue";
+import { Slices } from "./slices";
+
+const SLICE_MS = 80;
+
+/** Each leaves more cached, so a small job that met a cold cache or a busy machine still ends here. */
+const ATTEMPTS = 4;
+
+/** A cluster that changes faster than it can be checked must still get an answer. */
+const MOST_WALKS = 3;
+
+/** What all the requests of one server share. */
+export interface Engine {
+  slices: Slices;
+  queue: JobQueue;
+}
+
+export function openEngine({ jobMemory, jobTimeout }: JobOptions): Engine {
+  const { memoryMb, seconds } = JOB_BUDGET;
+  return {
+    slices: new Slices(SLICE_MS),
+    queue: new JobQueue({ memoryMb: jobMemory ?? memoryMb, seconds: jobTimeout ?? seconds }),
+  };
+}
+
+export interface EngineCall {
+  /** As the caller may see it. */
+  snapshot: Snapshot;
+  /** The rights that `snapshot` is filtered by, if it is. */
+  granted?: Granted;
+  /** Aborts when the client leaves. */
+  signal: AbortSignal;
+  onProgress?: OnProgress;
+}
+
+/** Runs a job on the request thread if a slice is enough for it, and otherwise in the job process. */
+export function jobsFor({ slices, queue }: Engine, call: EngineCall): RunJob {
+  const { snapshot, granted, signal, onProgress = () => {} } = call;
+  return async (job, input) => {
+    const attempts = job.isHeavy?.(snapshot, input) ? 0 : ATTEMPTS;
+    for (let attempt = 0; attempt < attempts; attempt++) {
+      const ended = await slices.attempt(snapshot, (metered) => job.run(metered, input));
+      if (ended) return ended.result;
+      signal.throwIfAborted();
+    }
+    // The job process holds every object, so without the rights it would show too much.
+    if (snapshot.unfiltered && !granted) throw new Error("A filtered snapshot needs its rights.");
+    const order = { name: job.name, input, granted, tracking: !job.onePass };
+    return (await queue.run(snapshot.unfiltered ?? snapshot, order, signal, onProgress)) as never;
+  };
+}
+
+/**
+ * Brings the diagnosis up to date in slices, so that reading it next takes no time. This only
+ * fills the cache, so the snapshot may change meanwhile. Callers share the work through that cache.
+ */
+export async function diagnosed(
+  { slices }: Engine,
+  { snapshot, signal, onProgress }: Pick<EngineCall, "snapshot"> & Partial<EngineCall>,
+): Promise<void> {
+  for (let walk = 0; walk < MOST_WALKS; walk++) {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++)
+      if (await slices.attempt(snapshot, diagnose)) return;
+    await slices.walk(diagnosisSteps(snapshot), (share) => {
+      signal?.throwIfAborted();
+      onProgress?.({ step: "Running the checks", percent: Math.floor(share * 100) });
+    });
+  }
+}
