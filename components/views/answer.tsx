@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tones";
+import { isBroken } from "@/lib/routing/trace/broken";
 import type { Outcome, Trace } from "@/lib/routing/types";
 
-export const OUTCOMES: Record<Outcome, { tone: Tone; word: string }> = {
+const OUTCOMES: Record<Outcome, { tone: Tone; word: string }> = {
   proxy: { tone: "ok", word: "Routed" },
   redirect: { tone: "info", word: "Redirect" },
   "not-found": { tone: "error", word: "Not found" },
@@ -12,15 +13,22 @@ export const OUTCOMES: Record<Outcome, { tone: Tone; word: string }> = {
   unknown: { tone: "neutral", word: "Unknown" },
 };
 
-function OutcomeBadge({ trace: { outcome, status, steps } }: { trace: Trace }): ReactNode {
+/** `isMasked`: the outcome alone does not show that the request fails. */
+export function verdictOf(
+  outcome: Outcome,
+  broken: boolean,
+): { tone: Tone; word: string; isMasked?: true } {
   const { tone, word } = OUTCOMES[outcome];
-  // The rules may route a request that a hop then breaks.
-  if (
-    (outcome === "proxy" || outcome === "redirect") &&
-    steps.some(({ state }) => state === "broken")
-  )
-    return <Badge tone="error">{word}, but broken</Badge>;
-  return <Badge tone={tone}>{status ? `${status} ${word}` : word}</Badge>;
+  if (broken && tone !== "error")
+    return { tone: "error", word: `${word}, but broken`, isMasked: true };
+  return !broken && outcome === "error"
+    ? { tone: "neutral", word: "Fixed response" }
+    : { tone, word };
+}
+
+function OutcomeBadge({ trace }: { trace: Trace }): ReactNode {
+  const { tone, word, isMasked } = verdictOf(trace.outcome, isBroken(trace));
+  return <Badge tone={tone}>{trace.status && !isMasked ? `${trace.status} ${word}` : word}</Badge>;
 }
 
 /** A trace in one line: the outcome, and where the request ends up. */

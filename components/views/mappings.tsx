@@ -2,10 +2,9 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { SentWith } from "@/lib/routing/example-matches";
 import type { Mapping } from "@/lib/routing/types";
-import { isFailure } from "@/lib/routing/trace/broken";
 import { Badge } from "@/components/ui/badge";
 import { TONES } from "@/components/ui/tones";
-import { OUTCOMES, pathOf } from "./answer";
+import { pathOf, verdictOf } from "./answer";
 import { LinkTo } from "./links";
 
 const KINDS: Record<Mapping["kind"], string> = {
@@ -33,7 +32,8 @@ export function Mappings({ mappings, sent, compact }: Props): ReactNode {
         // A near miss is meant not to match, so going elsewhere is neither good nor bad.
         const expected =
           kind === "near-miss" && (trace.outcome === "not-found" || note !== undefined);
-        const tone = expected ? "neutral" : isBroken ? "error" : OUTCOMES[trace.outcome].tone;
+        const verdict = verdictOf(trace.outcome, isBroken);
+        const tone = expected ? "neutral" : verdict.tone;
         return (
           <li key={`${kind} ${trace.url}`} className="flex items-baseline gap-3">
             {!compact && (
@@ -49,8 +49,7 @@ export function Mappings({ mappings, sent, compact }: Props): ReactNode {
                 {pathOf(trace.url)}
                 <span className="text-muted"> → </span>
                 <span className={clsx("font-semibold", TONES[tone].text)}>{result}</span>
-                {/* A status code says so itself. */}
-                {tone === "error" && !isFailure(trace.outcome) && (
+                {verdict.isMasked && !expected && (
                   <>
                     {" "}
                     <Badge tone="error">Broken</Badge>

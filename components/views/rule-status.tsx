@@ -3,7 +3,7 @@ import { Badge } from "@/components/ui/badge";
 import { SEVERITY_WORDS } from "@/components/ui/severity";
 import type { Route } from "@/lib/routing/types";
 import type { RuleStatus } from "@/lib/server/views/rule-status";
-import { OUTCOMES } from "./answer";
+import { verdictOf } from "./answer";
 import { LinkTo } from "./links";
 import { RouteState } from "./route";
 
@@ -13,12 +13,12 @@ interface Props extends Pick<Route, "state"> {
 
 /** Leads to the finding, or to the trace where there is none. */
 export function RuleStatusBadges({ state, status }: Props): ReactNode {
-  const { example, outcome, isBroken, fault } = status;
+  const { example, outcome, isBroken, onlyOver, fault } = status;
   const { tone, word } = isBroken
-    ? ({ tone: "error", word: "Broken" } as const)
+    ? ({ tone: "error", word: onlyOver ? `${onlyOver.toUpperCase()} broken` : "Broken" } as const)
     : fault
       ? { tone: fault.severity, word: SEVERITY_WORDS[fault.severity] }
-      : OUTCOMES[outcome];
+      : verdictOf(outcome, isBroken);
   return (
     <>
       {/* The example of an idle rule is answered by another, which is not to this one's credit. */}

@@ -35,6 +35,7 @@ export interface Fault {
   command?: string;
   blocking?: boolean;
   transient?: boolean;
+  unlisted?: boolean;
   /** Keys from `causes.ts`. A fault that is a symptom of what another explains is folded into it. */
   explains?: string[];
   symptomOf?: string[];

@@ -1,6 +1,5 @@
 import { rulesOf, type RouteObject } from "@/lib/route-kinds";
 import { perObject, unique, rememberLast } from "@/lib/shared/collections";
-import { DASHBOARD_WARNING } from "@/lib/owners/kuberay";
 import { claimsOf, claimsOfUnstored, isClaimedBy, type Claims } from "@/lib/routing/claims";
 import {
   isNginx,
@@ -19,6 +18,7 @@ import type { Edit } from "@/lib/snapshot/changes";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { annotationPath, namespaceOf, nameOf, qualifiedName } from "@/lib/snapshot/refs";
 import { listAll, defineQuery, type Snapshot } from "@/lib/snapshot/snapshot";
+import { dashboardWarning } from "./dashboard-warning";
 
 export const MOST_URLS = 5;
 
@@ -130,10 +130,15 @@ export function ingressesClaimedBy(snapshot: Snapshot, controller: Controller): 
   );
 }
 
+export function leadsToRayDashboard(snapshot: Snapshot, route: RouteObject): boolean {
+  return rulesOf(route).some(({ backends }) =>
+    backends.some(({ service }) => isRayDashboard(snapshot, service)),
+  );
+}
+
 /** The warning that goes with any fix that makes this Ingress answer. */
 export function exposureOf(snapshot: Snapshot, route: RouteObject): string | undefined {
-  const backends = rulesOf(route).flatMap((rule) => rule.backends);
-  if (backends.some(({ service }) => isRayDashboard(snapshot, service))) return DASHBOARD_WARNING;
+  if (leadsToRayDashboard(snapshot, route)) return dashboardWarning(snapshot, route);
   const isArgo = route.metadata.ownerReferences?.some(({ kind }) => kind === "ArgoCD");
   return isArgo ? "Argo CD becomes reachable by anyone who can reach the controller." : undefined;
 }

@@ -43,6 +43,8 @@ export interface Finding {
   incurable?: true;
   /** It passes by itself if all goes well, so a change is never said to introduce it. */
   awaited?: true;
+  /** It describes a sound default, so no list or count has it. Its id and its fixes work. */
+  unlisted?: true;
   /** Why it is hidden: the annotation or the flag. */
   silenced?: string;
   source?: { file: string; line: number };

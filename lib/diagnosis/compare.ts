@@ -2,11 +2,13 @@ import { refKey } from "@/lib/snapshot/refs";
 import { allRoutes } from "@/lib/route-kinds/lookups";
 import { hostKeysOf, routeAt } from "@/lib/route-kinds";
 import { uniqueBy } from "@/lib/shared/collections";
+import type { RouteChange, Trace } from "@/lib/routing/types";
 import type { Finding } from "@/lib/checks/types";
 import { WORKLOAD_KINDS, type Kind } from "@/lib/snapshot/kinds";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { diagnose, worstFirst } from "./diagnose";
 import { diffWithScope, NOT_COMPARED, routeChangesOf, type Diff } from "./diff";
+import { diagnoseTrace } from "./on-path";
 import { checkChange } from "./run-checks";
 import type { Comparison } from "./types";
 
@@ -30,7 +32,7 @@ export function compareSnapshots(
     ...(skipRoutes ? { routeChanges: [], ...NOT_COMPARED } : compareRoutes(before, after, quick)),
     resolves: was.findings.filter(({ id }) => !is.faultIds.has(id)).map(({ id }) => id),
     introduces: [...faultsOfChange(before, after, added), ...added]
-      .filter(({ awaited, silenced }) => !awaited && !silenced)
+      .filter(({ awaited, silenced, unlisted }) => !awaited && !silenced && !unlisted)
       .sort(worstFirst),
   };
 }
@@ -68,5 +70,20 @@ function compareRoutes(
     ? { changed: [...(before.overlaid ?? []), ...after.overlaid] }
     : { hosts: [before, after].flatMap((side) => allRoutes(side).items.flatMap(hostKeysOf)) };
   const { diff, scope } = diffWithScope(before, after, { ...reach, quick });
-  return { routeChanges: quick ? [] : routeChangesOf(before, after, diff, scope), ...diff };
+  const changes = quick ? [] : routeChangesOf(before, after, diff, scope);
+  return { routeChanges: withBrokenHops(before, after, changes), ...diff };
+}
+
+/** A request that the rules route must not read as working where a finding breaks it. */
+function withBrokenHops(before: Snapshot, after: Snapshot, changes: RouteChange[]): RouteChange[] {
+  const transient = diagnose(after).findings.flatMap(({ id, awaited }) => (awaited ? id : []));
+  const marked = (snapshot: Snapshot, answer: Trace, ignore?: string[]): Trace =>
+    answer.outcome === "proxy"
+      ? { ...answer, steps: diagnoseTrace(snapshot, answer, ignore).trace.steps }
+      : answer;
+  return changes.map((change) => ({
+    ...change,
+    before: marked(before, change.before),
+    after: marked(after, change.after, transient),
+  }));
 }

@@ -111,6 +111,7 @@ function findingFrom(
     ...(fault.command && { command: fault.command }),
     ...(fault.blocking && { incurable: true }),
     ...(fault.transient && { awaited: true }),
+    ...(fault.unlisted && { unlisted: true }),
     ...((ignored?.includes(check.id) || ignored?.includes(id)) && {
       silenced: `the ${IGNORE_ANNOTATION} annotation`,
     }),

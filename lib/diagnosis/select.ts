@@ -38,9 +38,10 @@ export function listFindings(
   /** What a change introduces, which may include findings that the snapshot alone does not show. */
   introduced: readonly Finding[] = [],
 ): FindingList {
-  const { namespace, severity, ignore = [] } = filter;
+  const { namespace, severity, ignore = [], named = [] } = filter;
   const { findings, notChecked, faultIds } = diagnose(snapshot);
   const inScope = [...introduced.filter(({ id }) => !faultIds.has(id)), ...findings]
+    .filter(({ id, unlisted }) => !unlisted || named.includes(id))
     .filter((finding) => !namespace || touchesNamespace(finding, namespace))
     .map((finding) =>
       ignore.includes(finding.check) || ignore.includes(finding.id)
@@ -75,13 +76,13 @@ export function listFindings(
 const byObject = perObject(({ findings }: Diagnosis) => {
   const index = new Map<string, Finding[]>();
   for (const finding of findings) {
-    if (!finding.silenced)
+    if (!finding.silenced && !finding.unlisted)
       for (const ref of [finding.object, ...finding.related]) append(index, refKey(ref), finding);
   }
   return index;
 });
 
-/** The findings on an object or related to it, worst first, without silenced ones. */
+/** The findings on an object or related to it, worst first, without silenced or unlisted ones. */
 export function findingsAbout(snapshot: Snapshot, ref: ObjectRef): Finding[] {
   return byObject(diagnose(snapshot)).get(refKey(ref)) ?? [];
 }

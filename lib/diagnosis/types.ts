@@ -3,7 +3,7 @@ import type { RouteChange } from "@/lib/routing/types";
 import type { Diff } from "./diff";
 
 export interface Diagnosis {
-  /** Worst first, one per cause. Includes findings silenced by annotation. */
+  /** Worst first, one per cause. Includes unlisted findings, and those silenced by annotation. */
   findings: Finding[];
   notChecked: NotChecked[];
   /** Ids of every fault seen, also those folded into their cause. */
@@ -17,6 +17,8 @@ export interface FindingFilter {
   /** Check ids or finding ids to silence, from `--ignore`. */
   ignore?: readonly string[];
   showSilenced?: boolean;
+  /** Ids to list although their findings are `unlisted`. */
+  named?: readonly string[];
 }
 
 /** The JSON of `check`. Fixes carry no changes here: a preview shows those. */

@@ -12,7 +12,7 @@ import { CodeBlock } from "@/components/ui/copy";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Empty } from "@/components/ui/empty";
 import { FindingList } from "@/components/views/finding-list";
-import { ObjectLink } from "@/components/views/links";
+import { LinkTo, ObjectLink } from "@/components/views/links";
 import { Mappings } from "@/components/views/mappings";
 import { Owners } from "@/components/views/owners";
 import { Backends, HostAndPath, routeKey } from "@/components/views/route";
@@ -65,7 +65,7 @@ function Detail({
   id: string;
   detail: ObjectDetail;
 }): ReactNode {
-  const { facts, findings, routes, totalRoutes, ownership, warnings, yaml } = detail;
+  const { facts, findings, routes, totalRoutes, unexposed, ownership, warnings, yaml } = detail;
   const href = useHref();
   const isBackend = kind === "Service" || kind === "RayCluster";
   return (
@@ -100,6 +100,14 @@ function Detail({
           ))}
           {routes.length === 0 && (
             <p className="text-muted">No route {isBackend ? "leads here" : "is written in it"}.</p>
+          )}
+          {unexposed && (
+            <p className="text-muted">
+              {unexposed.detail}{" "}
+              <LinkTo to={{ finding: unexposed.id }} className="link">
+                Expose it
+              </LinkTo>
+            </p>
           )}
           {totalRoutes > routes.length && (
             <Anchor href={href("/routes", { q: id.split("/").at(-1) })} className="link">

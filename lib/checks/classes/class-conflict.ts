@@ -1,12 +1,13 @@
 import { atLeast, parseVersion } from "@/lib/shared/version";
 import { CLASS_FIELD, editRoute } from "@/lib/owners/edits";
+import { DASHBOARD_WARNING } from "@/lib/owners/kuberay";
 import { knownOf } from "@/lib/routing/models/ingress-spec";
 import { annotationPath, isStored, nameOf } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, type FixDraft } from "../define";
-import { claimsFor, exposureOf, ingressUrls, setAnnotation } from "../ingress-facts";
+import { claimsFor, exposureOf, ingressUrls, leadsToRayDashboard, setAnnotation } from "../ingress-facts";
 import { hasDoubtfulClass } from "../preconditions";
 import { classFixes, controllersWithClass, setClass } from "./class-choices";
 
@@ -49,8 +50,9 @@ export const classConflict = defineCheck({
     const keepsRouting =
       byField.length === controllers.length &&
       byField.every(({ id }) => controllers.some((now) => now.id === id));
+    // Another controller may not keep the guards that restrict a dashboard today.
     const moves = (name: string): string =>
-      exposureOf(snapshot, ingress) ?? `Only the controller of class ${name} serves it afterwards.`;
+      (leadsToRayDashboard(snapshot, ingress) ? DASHBOARD_WARNING : exposureOf(snapshot, ingress)) ?? `Only the controller of class ${name} serves it afterwards.`;
 
     const fixes: FixDraft[] = [];
     if (byField.length > 0) {

@@ -1,7 +1,6 @@
 import { listOf } from "@/lib/shared/text";
 import { editRayCluster } from "@/lib/owners/edits";
 import {
-  DASHBOARD_WARNING,
   dashboardPortOf,
   headPortsOf,
   headServiceName,
@@ -13,6 +12,7 @@ import { nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { portsOf } from "@/lib/snapshot/services";
 import { present } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
+import { dashboardWarning } from "../dashboard-warning";
 import { defineCheck, fault } from "../define";
 import { urlsOf } from "../ingress-facts";
 import { routesReaching } from "./ray-facts";
@@ -38,8 +38,8 @@ export const rayDashboardPortMissing = defineCheck({
       snapshot.get("Service", namespaceOf(cluster), headServiceName(snapshot, cluster)),
     );
     if (service ? findPort(service, number, true) : declared) return;
-    const rules = routesReaching(snapshot, cluster)
-      .items.flatMap(rulesOf)
+    const routes = routesReaching(snapshot, cluster).items;
+    const rules = routes.flatMap(rulesOf)
       .filter(
         ({ backend }) =>
           backend?.name === headServiceName(snapshot, cluster) &&
@@ -84,7 +84,7 @@ export const rayDashboardPortMissing = defineCheck({
               slug: "add-port",
               title: `Add the dashboard port ${number}`,
               plan,
-              consequence: DASHBOARD_WARNING,
+              consequence: dashboardWarning(snapshot, ...routes),
             },
           ]
         : [],

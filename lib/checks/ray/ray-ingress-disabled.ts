@@ -1,12 +1,13 @@
 import { only } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
 import { editRayCluster } from "@/lib/owners/edits";
-import { DASHBOARD_WARNING, generateRayIngress, ingressStyleOf } from "@/lib/owners/kuberay";
+import { generateRayIngress, ingressStyleOf } from "@/lib/owners/kuberay";
 import type { Edit } from "@/lib/snapshot/changes";
 import type { Ingress, RayCluster } from "@/lib/snapshot/objects";
 import { describe, nameOf, refOf } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
+import { dashboardWarning } from "../dashboard-warning";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor, nginxKey, nginxIngressOf, setAnnotation } from "../ingress-facts";
 import { ENABLE_INGRESS, routesReaching } from "./ray-facts";
@@ -15,12 +16,8 @@ const INGRESS_ANNOTATION =
   /^kubernetes\.io\/ingress\.|ingress\.kubernetes\.io\/|^(nginx\.org|konghq\.com|haproxy\.org)\//;
 
 /** What the generated Ingress would still lack in order to work: a class, and a rewrite. */
-function companionEdits(snapshot: Snapshot, cluster: RayCluster): Edit[] {
+function companionEdits(snapshot: Snapshot, cluster: RayCluster, planned: Ingress): Edit[] {
   const style = ingressStyleOf(snapshot, cluster);
-  const planned: Ingress = {
-    ...generateRayIngress(snapshot, cluster, style ?? "1.7"),
-    notes: { predicted: true },
-  };
   const edits: Edit[] = [];
   const soleClass = only(listAll(snapshot, "IngressClass").items)?.metadata.name;
   if (
@@ -44,7 +41,7 @@ export const rayIngressDisabled = defineCheck({
   severity: "warning",
   title: "Ray Ingress is not enabled",
   description:
-    "`headGroupSpec.enableIngress` is off. It is a warning when the RayCluster has ingress annotations or `ingressOptions`, which then do nothing, and no route of any kind reaches its head Service. Otherwise it is advice.",
+    "`headGroupSpec.enableIngress` is off while the RayCluster has ingress annotations or `ingressOptions`, which then do nothing. It is a warning when no route of any kind reaches its head, and otherwise advice. Without such settings it is left out of every list and count, since an unexposed dashboard is the right default. Its id and its fix work all the same, and the RayCluster's page links to it.",
   remedy:
     "Set `enableIngress: true`, or write an Ingress of your own. Either exposes the dashboard.",
   subjects: ["RayCluster"],
@@ -52,43 +49,52 @@ export const rayIngressDisabled = defineCheck({
   *run({ snapshot, object: cluster }) {
     const head = cluster.spec?.headGroupSpec;
     if (head?.enableIngress) return;
-    const { items: reaching, unseen } = routesReaching(snapshot, cluster);
-    if (reaching.length > 0) {
-      return yield fault({
-        severity: "info",
-        at: ENABLE_INGRESS,
-        summary: `RayCluster ${nameOf(cluster)} has enableIngress off, and is reached through ${listOf(reaching.map(({ kind, metadata }) => `${kind} ${metadata.name}`))}.`,
-        detail:
-          "Nothing needs changing. Ingress annotations on the RayCluster do not reach that route.",
-        related: reaching.map(refOf),
-      });
-    }
-
     const ignored = [
       ...Object.keys(cluster.metadata.annotations ?? {}).filter((key) =>
         INGRESS_ANNOTATION.test(key),
       ),
       ...(head?.ingressOptions ? ["ingressOptions"] : []),
     ];
-    if (unseen) yield notChecked(`Whether a route reaches ${describe(cluster)}`, unseen);
+    const unlisted = ignored.length === 0;
+    const { items: reaching, unseen } = routesReaching(snapshot, cluster);
+    if (reaching.length > 0) {
+      return yield fault({
+        severity: "info",
+        unlisted,
+        at: ENABLE_INGRESS,
+        summary: `RayCluster ${nameOf(cluster)} has enableIngress off, and is reached through ${listOf(reaching.map(({ kind, metadata }) => `${kind} ${metadata.name}`))}.`,
+        detail: unlisted
+          ? "Nothing needs changing."
+          : `The operator ignores ${listOf(ignored, 3)}. What is set on the RayCluster does not reach that route.`,
+        related: reaching.map(refOf),
+      });
+    }
+
+    if (unseen && !unlisted)
+      yield notChecked(`Whether a route reaches ${describe(cluster)}`, unseen);
+    const planned: Ingress = {
+      ...generateRayIngress(snapshot, cluster, ingressStyleOf(snapshot, cluster) ?? "1.7"),
+      notes: { predicted: true },
+    };
     const plan = editRayCluster(snapshot, cluster, [
       { path: ENABLE_INGRESS, value: true },
-      ...companionEdits(snapshot, cluster),
+      ...companionEdits(snapshot, cluster, planned),
     ]);
     yield fault({
-      severity: ignored.length > 0 && !unseen ? "warning" : "info",
+      severity: unlisted || unseen ? "info" : "warning",
+      unlisted,
       at: ENABLE_INGRESS,
       summary: `RayCluster ${nameOf(cluster)} gets no Ingress, because enableIngress is off.`,
       detail:
-        ignored.length > 0
-          ? `It is set up for one, but the operator ignores ${listOf(ignored, 3)}.`
-          : "That is the default, and keeps the dashboard private. kubectl port-forward reaches it.",
+        unlisted
+          ? "An unexposed dashboard is the default, and the safest. kubectl port-forward reaches it."
+          : `It is set up for one, but the operator ignores ${listOf(ignored, 3)}.`,
       fixes: [
         {
           slug: "enable",
           title: "Set enableIngress to true",
           plan,
-          consequence: DASHBOARD_WARNING,
+          consequence: dashboardWarning(snapshot, planned),
         },
       ],
     });

@@ -1,6 +1,6 @@
 import { editRayCluster } from "@/lib/owners/edits";
 import { ingressesGeneratedBy } from "@/lib/owners/generated";
-import { DASHBOARD_WARNING, generateRayIngress, ingressStyleOf } from "@/lib/owners/kuberay";
+import { generateRayIngress, ingressStyleOf } from "@/lib/owners/kuberay";
 import { failsStrictValidation } from "@/lib/routing/models/nginx";
 import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import { warningsAbout } from "@/lib/snapshot/events";
@@ -10,6 +10,7 @@ import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { refusesBothClasses } from "../classes/class-conflict";
+import { dashboardWarning } from "../dashboard-warning";
 import { defineCheck, fault, notChecked, type FixDraft } from "../define";
 import { nginxKey, nginxIngressOf } from "../ingress-facts";
 import { isWebhookRegistered } from "../nginx/routes/path-strict-validation";
@@ -59,7 +60,7 @@ function ownIngressFix(snapshot: Snapshot, cluster: RayCluster, planned: Ingress
         ...plan,
         changes: [{ object: { kind: "Ingress", ...metadata }, create }, ...plan.changes],
       },
-      consequence: `${DASHBOARD_WARNING} The new Ingress is not deleted with the RayCluster.`,
+      consequence: `${dashboardWarning(snapshot, planned)} The new Ingress is not deleted with the RayCluster.`,
     },
   ];
 }

@@ -1,11 +1,11 @@
 import { editRoute } from "@/lib/owners/edits";
-import { DASHBOARD_WARNING } from "@/lib/owners/kuberay";
 import { isTraefik } from "@/lib/routing/models/traefik";
 import { barePathOf } from "@/lib/routing/examples";
 import { looksLikeRegex } from "@/lib/routing/pcre/sample";
 import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
+import { dashboardWarning } from "../dashboard-warning";
 import { defineCheck, fault } from "../define";
 import { claimsFor, nginxKey, nginxIngressOf, urlsOf } from "../ingress-facts";
 import { keepSubpathEdits } from "../nginx/routes/capture-edits";
@@ -75,7 +75,7 @@ export const rayRewriteMissing = defineCheck({
               slug: "add-rewrite",
               title: `Add rewrite-target: ${edits.target}`,
               plan: editRoute(snapshot, ingress, edits.edits),
-              consequence: DASHBOARD_WARNING,
+              consequence: dashboardWarning(snapshot, ingress),
             },
           ]
         : [],

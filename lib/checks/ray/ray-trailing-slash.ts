@@ -1,5 +1,4 @@
 import { editRoute } from "@/lib/owners/edits";
-import { DASHBOARD_WARNING } from "@/lib/owners/kuberay";
 import { originOf } from "@/lib/routing/examples";
 import { parseRequest } from "@/lib/routing/request";
 import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
@@ -7,6 +6,7 @@ import { sameRule } from "@/lib/routing/rules";
 import { describeAnswer, trace } from "@/lib/routing/trace";
 import type { Trace } from "@/lib/routing/types";
 import { nameOf, qualifiedName } from "@/lib/snapshot/refs";
+import { dashboardWarning } from "../dashboard-warning";
 import { defineCheck, fault } from "../define";
 import { nginxKey, nginxIngressOf, setAnnotation, setRuleField } from "../ingress-facts";
 import { dashboardRulesOf, isGeneratedByRay, reachesDashboard } from "./ray-facts";
@@ -58,7 +58,7 @@ export const rayTrailingSlash = defineCheck({
         !generated && all.every(({ path }) => NEEDS_SLASH.test(path))
           ? editRoute(snapshot, ingress, edits)
           : undefined;
-      const consequence = `The page at ${bare} loads, but its relative links still need the slash, so keep sharing ${bare}/. ${DASHBOARD_WARNING}`;
+      const consequence = `The page at ${bare} loads, but its relative links still need the slash, so keep sharing ${bare}/. ${dashboardWarning(snapshot, ingress)}`;
       yield fault({
         key: bare,
         severity: generated ? "info" : "warning",
@@ -69,8 +69,6 @@ export const rayTrailingSlash = defineCheck({
         fixes: [
           { slug: "optional-slash", title: `Use ${bare}(/|$)(.*) with /$2`, plan, consequence },
         ],
-        // On a generated Ingress this only comes into view once its rewrite works.
-        transient: generated,
       });
     }
   },

@@ -1,12 +1,13 @@
-import { expect } from "vitest";
+import { expect, it } from "vitest";
 import { diagnose } from "@/lib/diagnosis/diagnose";
+import { listFindings } from "@/lib/diagnosis/select";
 import { mappingsOf } from "@/lib/diagnosis/mappings";
 import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import { listAll } from "@/lib/snapshot/snapshot";
 import { ingress, nginx } from "@/lib/sources/sample/builders";
 import { nginxController } from "@/lib/sources/sample/controllers";
 import { kubeRayOperator, rayCluster } from "@/lib/sources/sample/operators";
-import { alarms, nginxWebhook, testCheck, warningEvent, without } from "@/tests/support/checks";
+import { alarms, nginxWebhook, snapshotOf, testCheck, warningEvent, without } from "@/tests/support/checks";
 
 const CLASS = { "kubernetes.io/ingress.class": "nginx" };
 const REWRITING = { ...CLASS, ...nginx({ "rewrite-target": "/$1" }) };
@@ -60,6 +61,34 @@ testCheck("ray-ingress-disabled", {
       fixes: [],
     },
   },
+});
+
+it.each([
+  ["a private cluster", [ray("1.7.0", { annotations: {}, generated: null })], false],
+  ["a route of its own", [ray("1.7.0", { annotations: {}, generated: null }), handWritten("/")], false],
+  ["annotations that miss that route", [ray("1.7.0", { generated: null }), handWritten("/")], true],
+])("advises on enableIngress only where a setting does nothing: %s", (_name, objects, isListed) => {
+  const snapshot = snapshotOf(objects);
+  const { id } = diagnose(snapshot).findings.find(({ check }) => check === "ray-ingress-disabled");
+  const listed = (filter) => listFindings(snapshot, filter).findings.some((each) => each.id === id);
+  expect(listed({})).toBe(isListed);
+  expect(listed({ named: [id] })).toBe(true);
+  expect(listFindings(snapshot, { ignore: [id] }).silenced).toBe(isListed ? 1 : 0);
+});
+
+it.each([
+  ["a source range", { "whitelist-source-range": "192.0.2.0/24" }, /^The list of allowed addresses/],
+  ["a range that admits all", { "whitelist-source-range": "0.0.0.0/0" }, /Restrict it first/],
+  ["a deny list", { "denylist-source-range": "192.0.2.0/24" }, /Restrict it first/],
+  ["no guard", {}, /Restrict it first/],
+])("asks for a guard on the dashboard only if it lacks one: %s", (_name, guard, says) => {
+  const annotations = { ...CLASS, ...nginx(guard) };
+  for (const options of [{ annotations }, { annotations, generated: null }]) {
+    const { findings } = diagnose(snapshotOf(ray("1.4.2", options)));
+    const { consequence } = findings.find(({ check }) => check.startsWith("ray-")).fixes[0];
+    expect(consequence).toMatch(says);
+    expect(consequence).toMatch(/write access/);
+  }
 });
 
 const wanted = { annotations: REWRITING, head: { enableIngress: true }, generated: null };

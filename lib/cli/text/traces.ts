@@ -27,32 +27,33 @@ function inForceLines(first: Trace): Line[] {
     : lines;
 }
 
+/** The answer is then only what the rules say, or what would follow. */
+function blockedNote({ steps, outcome, controller }: Trace): Piece {
+  const blocked = steps.find(
+    ({ hop, state }) =>
+      state === "broken" &&
+      (outcome === "proxy" ||
+        outcome === "redirect" ||
+        ((hop === "address" || hop === "controller") && controller)),
+  );
+  return blocked
+    ? styled("red", `, but its ${blocked.hop} ${blocked.hop === "endpoints" ? "are" : "is"} broken`)
+    : "";
+}
+
 export function traceLines(trace: Trace, findings: readonly PublicFinding[]): Line[] {
   const losers = trace.losers
     .slice(0, MOST_LOSERS)
     .map(({ rule, reason }) => `${describeRef(rule.source)} ${rule.host}${rule.path}: ${reason}`);
   if (trace.losers.length > MOST_LOSERS)
     losers.push(`${trace.losers.length - MOST_LOSERS} more are in -o json.`);
-  // The answer is then only what the rules say, or what would follow.
-  const blocked = trace.steps.find(
-    ({ hop, state }) =>
-      state === "broken" &&
-      (trace.outcome === "proxy" ||
-        trace.outcome === "redirect" ||
-        ((hop === "address" || hop === "controller") && trace.controller)),
-  );
   const compact = (title: string, lines: Line[]): Line[] => section(title, lines).slice(0, -1);
   return [
     [
       styled("bold", trace.url),
       " → ",
       styled("bold", describeAnswer(trace)),
-      blocked
-        ? styled(
-            "red",
-            `, but its ${blocked.hop} ${blocked.hop === "endpoints" ? "are" : "is"} broken`,
-          )
-        : "",
+      blockedNote(trace),
     ],
     ...indented([
       ...trace.steps.map(({ state, hop, text }): Line => [
@@ -98,7 +99,7 @@ export function routeChangeLines(
 ): Line[] {
   return changes.flatMap(({ url, before, after }): Line[] => [
     url,
-    [styled("dim", `  ${labels[0]}  `), describeAnswer(before)],
-    [styled("dim", `  ${labels[1]}  `), describeAnswer(after)],
+    [styled("dim", `  ${labels[0]}  `), describeAnswer(before), blockedNote(before)],
+    [styled("dim", `  ${labels[1]}  `), describeAnswer(after), blockedNote(after)],
   ]);
 }

@@ -1,13 +1,13 @@
-import type { Outcome, Trace } from "../types";
+import type { Trace } from "../types";
 
-export function isFailure(outcome: Outcome): boolean {
-  return outcome === "not-found" || outcome === "unavailable" || outcome === "error";
-}
-
-/** The rules may route a request that a hop then breaks, or redirect it to one that fails. */
+/**
+ * The rules may route a request that a hop then breaks, or redirect it to one that fails. An error
+ * with no broken hop is a fixed response, which its rule asks for.
+ */
 export function isBroken({ outcome, steps, loop, redirects = [] }: Trace): boolean {
   return (
-    isFailure(outcome) ||
+    outcome === "not-found" ||
+    outcome === "unavailable" ||
     loop === true ||
     steps.some(({ state }) => state === "broken") ||
     redirects.some(isBroken)

@@ -1,11 +1,10 @@
 import { CHECKS } from "@/lib/checks";
 import type { CheckInfo } from "@/lib/checks/types";
-import { diagnoseTrace } from "@/lib/diagnosis/on-path";
+import { diagnoseRequest } from "@/lib/diagnosis/on-path";
 import { listFindings } from "@/lib/diagnosis/select";
 import { ownershipOf } from "@/lib/owners/managers";
 import type { Ownership } from "@/lib/owners/types";
 import { parseRequest } from "@/lib/routing/request";
-import { trace } from "@/lib/routing/trace";
 import type { Trace } from "@/lib/routing/types";
 import { pageOf } from "../http/paging";
 import { isUserError } from "@/lib/shared/errors";
@@ -41,7 +40,7 @@ export function findingView(
   query: { id: string; offset?: number; limit?: number },
   ignore: readonly string[] = [],
 ): FindingView | undefined {
-  const { findings } = listFindings(snapshot, { ignore, showSilenced: true });
+  const { findings } = listFindings(snapshot, { ignore, showSilenced: true, named: [query.id] });
   const finding = findings.find((candidate) => candidate.id === query.id);
   if (!finding) return undefined;
   const check = CHECKS.find((candidate) => candidate.id === finding.check);
@@ -60,7 +59,7 @@ export function findingView(
 /** The fault may be the very host or path that the example URL was made from. */
 function traceIfValid(snapshot: Snapshot, url: string, ignore: readonly string[]): Trace[] {
   try {
-    return [diagnoseTrace(snapshot, trace(snapshot, parseRequest(url)), ignore).trace];
+    return [diagnoseRequest(snapshot, parseRequest(url), ignore).trace];
   } catch (error) {
     if (isUserError(error, "bad-request")) return [];
     throw error;

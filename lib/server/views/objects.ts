@@ -1,5 +1,6 @@
 import { servicesOfHead } from "@/lib/checks/ray/ray-facts";
 import type { Finding, Severity } from "@/lib/checks/types";
+import { diagnose } from "@/lib/diagnosis/diagnose";
 import { findingsOnPath, isBeforeRule } from "@/lib/diagnosis/on-path";
 import { isShared } from "@/lib/diagnosis/rule-scope";
 import { findingsAbout } from "@/lib/diagnosis/select";
@@ -21,6 +22,7 @@ import {
   namespaceOf,
   qualifiedName,
   refOf,
+  sameRef,
   type ObjectRef,
 } from "@/lib/snapshot/refs";
 import { listAll, present, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
@@ -60,6 +62,8 @@ export interface ObjectDetail {
   findings: BriefFinding[];
   routes: RouteRow[];
   totalRoutes: number;
+  /** Why no route leads to it, when that is a sound default. */
+  unexposed?: Pick<Finding, "id" | "detail">;
   gateway?: GatewayDetail;
   ownership: Ownership;
   warnings: string[];
@@ -120,6 +124,7 @@ export function objectView(
   if (found.state !== "present") return found;
   const object = found.value;
   const routes = routesThrough(snapshot, object);
+  const unexposed = routes.length === 0 ? diagnose(snapshot).findings.find((finding) => finding.unlisted && sameRef(finding.object, ref)) : undefined;
   const value = {
     facts: shownFacts(snapshot, object, MOST_IN_DETAIL),
     findings: findingsOf(snapshot, object, ignore)
@@ -127,6 +132,7 @@ export function objectView(
       .map((finding) => briefFinding(finding)),
     routes: routes.slice(0, MOST_IN_DETAIL).map((route) => routeRow(snapshot, route, ignore)),
     totalRoutes: routes.length,
+    unexposed: unexposed && { id: unexposed.id, detail: unexposed.detail },
     gateway: object.kind === "Gateway" ? gatewayDetail(snapshot, refOf(object)) : undefined,
     ownership: ownershipOf(snapshot, object),
     warnings: warningsAbout(snapshot, object)

@@ -3,7 +3,7 @@ export { standInFor } from "./annotation-stand-ins";
 export { ANNOTATIONS } from "./annotation-table";
 export { canaryPlan } from "./canary";
 export { annotatedForwarding } from "./forwarding";
-export { allowsEveryone, guardKindOf, guardsAt, guardValueOf } from "./guards";
+export { allowsEveryone, guardKindOf, guardsAskedBy, guardsAt, guardValueOf } from "./guards";
 export { hasCertificate, otherNames } from "./hosts";
 export { limitsOf } from "./limits";
 export { type ParsedIngress, failsStrictValidation, isOn, loadIngress, readIngress } from "./load";
