@@ -55,7 +55,10 @@ it.each(FAULTY)("every page says of a rule what its trace says: %s", (_name, bui
 
     const broken = tracedAsBroken(snapshot, status.example);
     for (const shown of [status, path, ...cards.map((card) => card.status)])
-      expect(shown, status.example.url).toMatchObject({ example: status.example, isBroken: broken });
+      expect(shown, status.example.url).toMatchObject({
+        example: status.example,
+        isBroken: broken,
+      });
     for (const { trace, isBroken } of [row, ...cards].flatMap(({ mappings }) => mappings))
       expect(isBroken, trace.url).toBe(tracedAsBroken(snapshot, { url: trace.url, ...sent }));
     if (!broken) continue;
@@ -74,21 +77,24 @@ it.each(FAULTY)("every page says of a rule what its trace says: %s", (_name, bui
   }
 });
 
-it.each(FAULTY)("a URL that the Overview shows as broken is marked in Routes: %s", (_name, build) => {
-  const snapshot = build();
-  const { rows } = routesView(snapshot, {}, []);
-  for (const { id, severity } of overviewOf(snapshot))
-    for (const trace of findingView(snapshot, { id }).traces) {
-      expect(isBroken(trace), trace.url).toBe(tracedAsBroken(snapshot, { url: trace.url }));
-      if (!isBroken(trace) || severity === "info") continue;
-      const { hostname } = new URL(trace.url);
-      const marks = rows
-        .map(({ status }) => status)
-        .filter(({ example }) => new URL(example.url).hostname === hostname)
-        .map((status) => (severity === "error" ? status.isBroken : status.fault?.id === id));
-      expect(marks, trace.url).toContain(true);
-    }
-});
+it.each(FAULTY)(
+  "a URL that the Overview shows as broken is marked in Routes: %s",
+  (_name, build) => {
+    const snapshot = build();
+    const { rows } = routesView(snapshot, {}, []);
+    for (const { id, severity } of overviewOf(snapshot))
+      for (const trace of findingView(snapshot, { id }).traces) {
+        expect(isBroken(trace), trace.url).toBe(tracedAsBroken(snapshot, { url: trace.url }));
+        if (!isBroken(trace) || severity === "info") continue;
+        const { hostname } = new URL(trace.url);
+        const marks = rows
+          .map(({ status }) => status)
+          .filter(({ example }) => new URL(example.url).hostname === hostname)
+          .map((status) => (severity === "error" ? status.isBroken : status.fault?.id === id));
+        expect(marks, trace.url).toContain(true);
+      }
+  },
+);
 
 it.each(filesNamed("fixed.yaml"))("no route is marked once all is well: %s", (_name, build) => {
   const marked = routesView(build(), {}, []).rows.filter(

@@ -31,7 +31,10 @@ export interface OpenReport extends Pick<FindingList, "findings"> {
 
 export function openReport(report: Report): OpenReport {
   const snapshot = replay(report);
-  const { findings, notChecked } = listFindings(snapshot, { showSilenced: true });
+  const { findings, notChecked } = listFindings(snapshot, {
+    showSilenced: true,
+    named: report.findings,
+  });
   const { url, via } = report.scope;
   const sent = describeSent(report.scope);
   const lost = new Set(report.findings).size - findings.length;

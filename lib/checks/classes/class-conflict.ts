@@ -7,7 +7,13 @@ import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, type FixDraft } from "../define";
-import { claimsFor, exposureOf, ingressUrls, leadsToRayDashboard, setAnnotation } from "../ingress-facts";
+import {
+  claimsFor,
+  exposureOf,
+  ingressUrls,
+  leadsToRayDashboard,
+  setAnnotation,
+} from "../ingress-facts";
 import { hasDoubtfulClass } from "../preconditions";
 import { classFixes, controllersWithClass, setClass } from "./class-choices";
 
@@ -52,7 +58,10 @@ export const classConflict = defineCheck({
       byField.every(({ id }) => controllers.some((now) => now.id === id));
     // Another controller may not keep the guards that restrict a dashboard today.
     const moves = (name: string): string =>
-      (leadsToRayDashboard(snapshot, ingress) ? DASHBOARD_WARNING : exposureOf(snapshot, ingress)) ?? `Only the controller of class ${name} serves it afterwards.`;
+      (leadsToRayDashboard(snapshot, ingress)
+        ? DASHBOARD_WARNING
+        : exposureOf(snapshot, ingress)) ??
+      `Only the controller of class ${name} serves it afterwards.`;
 
     const fixes: FixDraft[] = [];
     if (byField.length > 0) {

@@ -1,10 +1,6 @@
 import { listOf } from "@/lib/shared/text";
 import { editRayCluster } from "@/lib/owners/edits";
-import {
-  dashboardPortOf,
-  headPortsOf,
-  headServiceName,
-} from "@/lib/owners/kuberay";
+import { dashboardPortOf, headPortsOf, headServiceName } from "@/lib/owners/kuberay";
 import { findPort } from "@/lib/routing/backends";
 import { rulesOf } from "@/lib/route-kinds";
 import { changeFor } from "@/lib/snapshot/changes";
@@ -39,7 +35,8 @@ export const rayDashboardPortMissing = defineCheck({
     );
     if (service ? findPort(service, number, true) : declared) return;
     const routes = routesReaching(snapshot, cluster).items;
-    const rules = routes.flatMap(rulesOf)
+    const rules = routes
+      .flatMap(rulesOf)
       .filter(
         ({ backend }) =>
           backend?.name === headServiceName(snapshot, cluster) &&

@@ -85,10 +85,9 @@ export const rayIngressDisabled = defineCheck({
       unlisted,
       at: ENABLE_INGRESS,
       summary: `RayCluster ${nameOf(cluster)} gets no Ingress, because enableIngress is off.`,
-      detail:
-        unlisted
-          ? "An unexposed dashboard is the default, and the safest. kubectl port-forward reaches it."
-          : `It is set up for one, but the operator ignores ${listOf(ignored, 3)}.`,
+      detail: unlisted
+        ? "An unexposed dashboard is the default, and the safest. kubectl port-forward reaches it."
+        : `It is set up for one, but the operator ignores ${listOf(ignored, 3)}.`,
       fixes: [
         {
           slug: "enable",

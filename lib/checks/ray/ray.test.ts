@@ -7,7 +7,14 @@ import { listAll } from "@/lib/snapshot/snapshot";
 import { ingress, nginx } from "@/lib/sources/sample/builders";
 import { nginxController } from "@/lib/sources/sample/controllers";
 import { kubeRayOperator, rayCluster } from "@/lib/sources/sample/operators";
-import { alarms, nginxWebhook, snapshotOf, testCheck, warningEvent, without } from "@/tests/support/checks";
+import {
+  alarms,
+  nginxWebhook,
+  snapshotOf,
+  testCheck,
+  warningEvent,
+  without,
+} from "@/tests/support/checks";
 
 const CLASS = { "kubernetes.io/ingress.class": "nginx" };
 const REWRITING = { ...CLASS, ...nginx({ "rewrite-target": "/$1" }) };
@@ -65,7 +72,11 @@ testCheck("ray-ingress-disabled", {
 
 it.each([
   ["a private cluster", [ray("1.7.0", { annotations: {}, generated: null })], false],
-  ["a route of its own", [ray("1.7.0", { annotations: {}, generated: null }), handWritten("/")], false],
+  [
+    "a route of its own",
+    [ray("1.7.0", { annotations: {}, generated: null }), handWritten("/")],
+    false,
+  ],
   ["annotations that miss that route", [ray("1.7.0", { generated: null }), handWritten("/")], true],
 ])("advises on enableIngress only where a setting does nothing: %s", (_name, objects, isListed) => {
   const snapshot = snapshotOf(objects);
@@ -77,7 +88,11 @@ it.each([
 });
 
 it.each([
-  ["a source range", { "whitelist-source-range": "192.0.2.0/24" }, /^The list of allowed addresses/],
+  [
+    "a source range",
+    { "whitelist-source-range": "192.0.2.0/24" },
+    /^The list of allowed addresses/,
+  ],
   ["a range that admits all", { "whitelist-source-range": "0.0.0.0/0" }, /Restrict it first/],
   ["a deny list", { "denylist-source-range": "192.0.2.0/24" }, /Restrict it first/],
   ["no guard", {}, /Restrict it first/],

@@ -49,12 +49,7 @@ export function traceLines(trace: Trace, findings: readonly PublicFinding[]): Li
     losers.push(`${trace.losers.length - MOST_LOSERS} more are in -o json.`);
   const compact = (title: string, lines: Line[]): Line[] => section(title, lines).slice(0, -1);
   return [
-    [
-      styled("bold", trace.url),
-      " → ",
-      styled("bold", describeAnswer(trace)),
-      blockedNote(trace),
-    ],
+    [styled("bold", trace.url), " → ", styled("bold", describeAnswer(trace)), blockedNote(trace)],
     ...indented([
       ...trace.steps.map(({ state, hop, text }): Line => [
         MARKS[state],

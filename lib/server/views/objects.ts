@@ -124,7 +124,12 @@ export function objectView(
   if (found.state !== "present") return found;
   const object = found.value;
   const routes = routesThrough(snapshot, object);
-  const unexposed = routes.length === 0 ? diagnose(snapshot).findings.find((finding) => finding.unlisted && sameRef(finding.object, ref)) : undefined;
+  const unexposed =
+    routes.length === 0
+      ? diagnose(snapshot).findings.find(
+          (finding) => finding.unlisted && sameRef(finding.object, ref),
+        )
+      : undefined;
   const value = {
     facts: shownFacts(snapshot, object, MOST_IN_DETAIL),
     findings: findingsOf(snapshot, object, ignore)

@@ -28,7 +28,9 @@ test("a path that the dashboard cannot serve is broken, though routed, unless si
 });
 
 test("the rewrite's preview goes from broken to working, and names the advice that follows", () => {
-  const [fix] = diagnose(sample).findings.find(({ check }) => check === "ray-rewrite-missing").fixes;
+  const [fix] = diagnose(sample).findings.find(
+    ({ check }) => check === "ray-rewrite-missing",
+  ).fixes;
   const preview = previewLocally(sample, { fix: fix.id }, { cause: "files", message: "" });
   const { before, after } = preview.routeChanges.find(({ url }) => url.endsWith("/ranker/"));
   expect([before, after].map(isBroken)).toEqual([true, false]);

@@ -1,5 +1,10 @@
 import type { Finding } from "@/lib/checks/types";
-import { diagnoseRequest, findingsOnPath, isBeforeRule, type TraceDiagnosis } from "@/lib/diagnosis/on-path";
+import {
+  diagnoseRequest,
+  findingsOnPath,
+  isBeforeRule,
+  type TraceDiagnosis,
+} from "@/lib/diagnosis/on-path";
 import { findingsAbout } from "@/lib/diagnosis/select";
 import type { Rule } from "@/lib/route-kinds/types";
 import { requestMatching, sentWith } from "@/lib/routing/example-matches";
@@ -47,7 +52,8 @@ function brokenOtherwise(
 ): (TraceDiagnosis & Pick<Request, "scheme">) | undefined {
   const scheme = usual.scheme === "http" ? "https" : "http";
   const errors = findingsAbout(snapshot, rule.source).filter(
-    ({ severity, urls }) => severity === "error" && urls.some((url) => url.startsWith(`${scheme}:`)),
+    ({ severity, urls }) =>
+      severity === "error" && urls.some((url) => url.startsWith(`${scheme}:`)),
   );
   if (errors.length === 0) return undefined;
   const url = usual.url.replace(/^https?:\/\/([^:/]*)(:\d+)?/, `${scheme}://$1`);
