@@ -1,3 +1,6 @@
+import { onlyMethods } from "@/lib/server/http/methods";
 import { appRoute } from "@/lib/server/http/route";
 
 export const GET = appRoute({ access: "public" }, () => ({ status: "ok" }));
+
+export const { DELETE, OPTIONS, PATCH, POST, PUT } = onlyMethods("GET");

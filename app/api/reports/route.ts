@@ -1,4 +1,5 @@
 import { listStored } from "@/lib/report/stored";
+import { onlyMethods } from "@/lib/server/http/methods";
 import { appRoute } from "@/lib/server/http/route";
 
 export const GET = appRoute({ access: "user" }, ({ runtime, caller, origin }) =>
@@ -8,3 +9,5 @@ export const GET = appRoute({ access: "user" }, ({ runtime, caller, origin }) =>
     withoutSignIn: runtime.authenticator.signIn === "none",
   }),
 );
+
+export const { DELETE, OPTIONS, PATCH, POST, PUT } = onlyMethods("GET");

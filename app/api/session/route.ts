@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { onlyMethods } from "@/lib/server/http/methods";
 import { appRoute } from "@/lib/server/http/route";
 import { sessionOf, signIn, signOut } from "@/lib/server/auth/session";
 
@@ -14,3 +15,5 @@ export const POST = appRoute(
 export const DELETE = appRoute({ access: "public" }, ({ runtime, request }) =>
   signOut(runtime, request),
 );
+
+export const { OPTIONS, PATCH, PUT } = onlyMethods("DELETE", "GET", "POST");

@@ -1,4 +1,5 @@
 import { readStored, revoke } from "@/lib/report/stored";
+import { onlyMethods } from "@/lib/server/http/methods";
 import { appRoute } from "@/lib/server/http/route";
 
 // The id is the secret, as the fragment is for a link that holds its report.
@@ -10,3 +11,5 @@ export const DELETE = appRoute({ access: "write" }, async ({ runtime, params, ca
   await revoke(runtime.store, params.id ?? "", caller?.name);
   return new Response(null, { status: 204 });
 });
+
+export const { OPTIONS, PATCH, POST, PUT } = onlyMethods("DELETE", "GET");

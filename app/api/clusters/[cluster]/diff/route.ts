@@ -1,5 +1,6 @@
 import { MAX_VALIDATE_BYTES } from "@/lib/admission/validate";
 import { diffJob, diffRequest } from "@/lib/server/api/diff";
+import { onlyMethods } from "@/lib/server/http/methods";
 import { route } from "@/lib/server/http/route";
 
 export const POST = route(
@@ -11,3 +12,5 @@ export const POST = route(
       isStale: source.status().connection === "stale",
     }),
 );
+
+export const { DELETE, GET, OPTIONS, PATCH, PUT } = onlyMethods("POST");

@@ -1,5 +1,6 @@
 import { shareLink } from "@/lib/report/stored";
 import { reportFileJob, reportLinkJob, reportRequest } from "@/lib/server/api/reports";
+import { onlyMethods } from "@/lib/server/http/methods";
 import { route } from "@/lib/server/http/route";
 
 export const POST = route(
@@ -23,3 +24,5 @@ export const POST = route(
     });
   },
 );
+
+export const { DELETE, GET, OPTIONS, PATCH, PUT } = onlyMethods("POST");

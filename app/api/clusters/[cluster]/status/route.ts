@@ -1,3 +1,4 @@
+import { onlyMethods } from "@/lib/server/http/methods";
 import { route } from "@/lib/server/http/route";
 
 export const GET = route(
@@ -8,3 +9,5 @@ export const GET = route(
     server: source.server,
   }),
 );
+
+export const { DELETE, OPTIONS, PATCH, POST, PUT } = onlyMethods("GET");

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { MAX_VALIDATE_BYTES } from "@/lib/admission/validate";
 import { validateJob } from "@/lib/server/api/validate";
 import { briefQuery } from "@/lib/server/http/paging";
+import { onlyMethods } from "@/lib/server/http/methods";
 import { route } from "@/lib/server/http/route";
 
 const body = z.object({ manifests: z.string(), namespace: z.optional(z.string()) });
@@ -18,3 +19,5 @@ export const POST = route(
       yunikornUrl: options.yunikornUrl,
     }),
 );
+
+export const { DELETE, GET, OPTIONS, PATCH, PUT } = onlyMethods("POST");

@@ -1,6 +1,9 @@
+import { onlyMethods } from "@/lib/server/http/methods";
 import { route } from "@/lib/server/http/route";
 import { namespacesView } from "@/lib/server/views/overview";
 
 export const GET = route({ access: "user", findings: false }, ({ cluster }) =>
   namespacesView(cluster.snapshot),
 );
+
+export const { DELETE, OPTIONS, PATCH, POST, PUT } = onlyMethods("GET");

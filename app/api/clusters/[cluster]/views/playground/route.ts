@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { ROUTE_KINDS } from "@/lib/route-kinds";
+import { onlyMethods } from "@/lib/server/http/methods";
 import { route } from "@/lib/server/http/route";
 import { playgroundJob } from "@/lib/server/views/playground";
 
@@ -27,3 +28,5 @@ const playRequest = z.object({
 export const POST = route({ access: "user", body: playRequest }, ({ cluster, body }) =>
   cluster.run(playgroundJob, { ...body, ignore: cluster.options.ignore }),
 );
+
+export const { DELETE, GET, OPTIONS, PATCH, PUT } = onlyMethods("POST");

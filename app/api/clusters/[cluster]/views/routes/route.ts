@@ -1,3 +1,4 @@
+import { onlyMethods } from "@/lib/server/http/methods";
 import { route } from "@/lib/server/http/route";
 import { listQuery } from "@/lib/server/views/queries";
 import { routesView } from "@/lib/server/views/routes";
@@ -5,3 +6,5 @@ import { routesView } from "@/lib/server/views/routes";
 export const GET = route({ access: "user", query: listQuery }, ({ cluster, query }) =>
   routesView(cluster.snapshot, query, cluster.options.ignore),
 );
+
+export const { DELETE, OPTIONS, PATCH, POST, PUT } = onlyMethods("GET");
