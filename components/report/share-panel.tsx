@@ -3,7 +3,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { request } from "@/components/data/api";
+import { request, type ApiError } from "@/components/data/api";
 import { useCluster } from "@/components/data/hooks";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
@@ -12,19 +12,23 @@ import { saveFile } from "@/components/ui/save-file";
 import type { Report, Scope } from "@/lib/report/format";
 import { whatRemains } from "@/lib/report/remains";
 import type { FileFormat } from "@/lib/report/render";
+import type { NarrowerScopes } from "@/lib/report/size";
 import { listOf } from "@/lib/shared/text";
 import { Contents } from "./contents";
+import { NarrowerScope } from "./narrower-scope";
 import { ShareLink } from "./share-link";
 
 const EXTENSIONS: Record<FileFormat, string> = { html: "html", json: "json", markdown: "md" };
 
-export function SharePanel({ path, scope }: { path: string; scope: Scope }): ReactNode {
+export function SharePanel({ path, scope: asked }: { path: string; scope: Scope }): ReactNode {
   const { loopback } = useCluster().session;
   const [anonymise, setAnonymise] = useState(false);
+  const [narrowed, setNarrowed] = useState<Scope>();
+  const scope = narrowed ?? asked;
   const body = { ...scope, anonymise };
   const render = async (format: FileFormat, signal?: AbortSignal): Promise<string> =>
     (await request<{ text: string }>(path, { ...body, format }, { signal })).text;
-  const contents = useQuery({
+  const contents = useQuery<Report, ApiError>({
     queryKey: ["report", path, body],
     queryFn: async ({ signal }) => JSON.parse(await render("json", signal)) as Report,
     gcTime: 0,
@@ -46,6 +50,15 @@ export function SharePanel({ path, scope }: { path: string; scope: Scope }): Rea
     </Button>
   );
 
+  const offered = contents.error?.body.narrower as NarrowerScopes | undefined;
+  if (offered)
+    return (
+      <>
+        <Notice tone="warning">{contents.error?.message}</Notice>
+        <NarrowerScope offered={offered} onChoose={setNarrowed} />
+      </>
+    );
+
   const file = (
     <Section title="One HTML file">
       <p className="text-muted">Opens offline in any browser, for readers without this tool.</p>
@@ -60,6 +73,14 @@ export function SharePanel({ path, scope }: { path: string; scope: Scope }): Rea
         data, environment values, snippets, credentials in URLs and headers, and unrelated
         annotations and Helm values are left out.
       </p>
+      {narrowed && (
+        <p>
+          It covers only <span className="font-mono">{narrowed.url ?? narrowed.namespace}</span>.{" "}
+          <button type="button" className="link" onClick={() => setNarrowed(undefined)}>
+            Choose another
+          </button>
+        </p>
+      )}
       <label className="flex min-h-6 items-center gap-2">
         <input
           type="checkbox"

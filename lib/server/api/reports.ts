@@ -3,10 +3,13 @@ import { captureReport, type CaptureOptions } from "@/lib/report/capture";
 import { scopeShape, type Report } from "@/lib/report/format";
 import { FILE_FORMATS, renderReport, type FileFormat } from "@/lib/report/render";
 import { packForLink } from "@/lib/report/stored";
+import { allRoutes } from "@/lib/route-kinds/lookups";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { SourceStatus } from "@/lib/sources/types";
 import { packed } from "../http/packed-json";
 import { defineJob } from "../jobs/job";
+
+const MOST_LIGHT_ROUTES = 1_000;
 
 export const reportRequest = z.object({
   ...scopeShape,
@@ -23,13 +26,22 @@ function capture(snapshot: Snapshot, { cluster, status, ...options }: ReportInpu
   return captureReport(snapshot, { name: cluster, status: () => status }, options);
 }
 
+/** Whatever its scope, a report first reads what every route matches on. */
+function isHeavy(snapshot: Snapshot): boolean {
+  return allRoutes(snapshot).items.length > MOST_LIGHT_ROUTES;
+}
+
 export const reportLinkJob = defineJob({
   name: "report-link",
   run: (snapshot, input: ReportInput) => packForLink(capture(snapshot, input)),
+  isHeavy,
+  onePass: true,
 });
 
 export const reportFileJob = defineJob({
   name: "report-file",
   run: async (snapshot, { format, ...input }: ReportInput & { format: FileFormat }) =>
     packed({ text: await renderReport(capture(snapshot, input), format) }),
+  isHeavy,
+  onePass: true,
 });
