@@ -23,6 +23,8 @@ export interface RuleTests {
   conditions?: readonly Condition[];
   /** Set when it rewrites or redirects there. Equal texts must mean equal results. */
   rewrite?: string;
+  /** The rule of the answers in which `rewrite` acts. Missing where those have none. */
+  rule?: Rule;
   /** Why the rewrite may test more than is listed, which matters only if it changes. */
   unproven?: string;
 }

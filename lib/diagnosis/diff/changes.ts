@@ -6,6 +6,7 @@ import { ruleKey } from "@/lib/routing/rules";
 import { aspectsChanged, locationOf, reachesService, type Aspect } from "@/lib/routing/same-answer";
 import type { Request, Trace } from "@/lib/routing/types";
 import { groupBy } from "@/lib/shared/collections";
+import { refKey } from "@/lib/snapshot/refs";
 import { accessCause, forwardingCause, limitCause, routeCause } from "./causes";
 import { replacedAnswer } from "./replaced-rules";
 import { ask } from "./survey";
@@ -188,6 +189,15 @@ function accessChanges(pair: AnswerPair, earlier: readonly Guard[]): Change[] {
 /** A limit set in one of these kinds applies to every rule, so its change is reported only once. */
 const CONTROLLER_WIDE = /^(ConfigMap|Deployment|DaemonSet|StatefulSet)$/;
 
+/** One annotation or policy sets the limit of all a route's rules, so they make one difference. */
+function limitOwnersKey({ before, after }: AnswerPair, changes: readonly LimitChange[]): string {
+  const owners = [before.rule?.source, after.rule?.source];
+  for (const change of changes)
+    for (const { source } of [...change.before, ...change.after])
+      if (source !== "default") owners.push(source.object);
+  return owners.map((owner) => owner && refKey(owner)).join();
+}
+
 function limitsChanged(pair: AnswerPair, { crossesProducts }: PairContext): Change[] {
   const setAt = ({ before, after }: LimitChange): "default" | "controller" | "rule" => {
     const sources = [...before, ...after].map(({ source }: Limit) => source);
@@ -201,10 +211,11 @@ function limitsChanged(pair: AnswerPair, { crossesProducts }: PairContext): Chan
   const changes = limitChanges(pair.before.limits, pair.after.limits);
   return [...groupBy(changes, setAt)].map(([place, own]): Change => {
     const cause = (): string => limitCause(own);
-    if (place === "rule") return { kind: "limit", key: rulesKey(pair), cause };
     const values = own.map(
       ({ kind, before, after }) => `${kind} ${before[0]?.value} ${after[0]?.value}`,
     );
+    if (place === "rule")
+      return { kind: "limit", key: `${limitOwnersKey(pair, own)} ${values}`, cause };
     return {
       kind: "limit",
       key: `${place} ${values}`,

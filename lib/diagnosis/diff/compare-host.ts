@@ -5,6 +5,7 @@ import { describeGuard } from "@/lib/routing/guards";
 import { ruleKey } from "@/lib/routing/rules";
 import { forwardingChanges, portsChanged } from "@/lib/routing/same-answer";
 import type { Controller, Request, Trace } from "@/lib/routing/types";
+import type { AgreedRewrites } from "./agreed-rewrites";
 import { FORWARDING_NAMES } from "./causes";
 import { changesIn, pairsOf, redirectsToHttps, type AnswerPair, type Change } from "./changes";
 import { frontChanges } from "./front-guards";
@@ -40,11 +41,11 @@ export class HostComparison {
     this.surveys = [surveyOf(sides[0], hosts), surveyOf(sides[1], hosts)];
   }
 
-  everyRequest(quick: boolean | undefined): void {
+  everyRequest(agreed: AgreedRewrites, quick: boolean | undefined): void {
     const doubts = new Set<string>();
     const doubt = (reason: string): void => void doubts.add(reason);
     for (const region of requestRegionsOf(this.hosts, this.surveys, doubt, quick))
-      this.compareRegion(region, doubt);
+      this.compareRegion(region, agreed, doubt);
     const general = this.surveys.flatMap((survey) => doubtsOf(survey, this.answering));
     for (const reason of [...general, ...doubts]) this.groups.doubt(this.hosts.name, reason);
   }
@@ -53,10 +54,15 @@ export class HostComparison {
     this.examine(request, { hits });
   }
 
-  private compareRegion(region: RequestRegion, doubt: (reason: string) => void): void {
+  private compareRegion(
+    region: RequestRegion,
+    agreed: AgreedRewrites,
+    doubt: (reason: string) => void,
+  ): void {
     const request = requestIn(region);
     if (this.isClosedOnBothSides(region, request)) return;
-    const { before, after, differs } = this.examine(request, { doubt });
+    const witness = this.examine(request, { doubt });
+    const { before, after, differs } = witness;
     const passesPathOn = (answer: Trace): boolean =>
       answer.outcome === "proxy" || answer.outcome === "redirect";
     if (differs || !passesPathOn(before) || !passesPathOn(after)) return;
@@ -64,11 +70,17 @@ export class HostComparison {
     const isUpgrade = redirectsToHttps(request, before) && redirectsToHttps(request, after);
     const isThorough =
       !isUpgrade &&
-      (region.rewrites === "unlike" ||
-        (region.rewrites === "alike" && !dequal(before.rule, after.rule)));
-    const isRedirect = before.outcome === "redirect";
-    const variants = isThorough || isRedirect ? variantsOf(region, isThorough) : [];
-    if (variants.some((variant) => this.examine(variant, { doubt }).differs)) return;
+      region.rewriting.some(({ length }) => length > 0) &&
+      !(region.rewritesAlike && dequal(before.rule, after.rule));
+    if ((isThorough || before.outcome === "redirect") && !agreed.has(region, witness)) {
+      let isCertain = true;
+      for (const variant of variantsOf(region, isThorough)) {
+        const examined = this.examine(variant, { doubt });
+        if (examined.differs) return;
+        isCertain &&= examined.before.outcome === "proxy" && examined.after.outcome === "proxy";
+      }
+      if (isCertain) agreed.add(region, witness);
+    }
 
     const [was, is] = [this.controllerOf(0, before), this.controllerOf(1, after)];
     const once =

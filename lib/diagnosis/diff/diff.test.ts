@@ -110,7 +110,32 @@ describe("access", () => {
   });
 });
 
+describe("hosts with the same paths", () => {
+  const rewriting = (name, target) =>
+    route(
+      name,
+      { "use-regex": "true", "rewrite-target": target },
+      { host: `${name}.test`, ...pattern("/app(/|$)(.*)") },
+    );
+
+  it("share only the rewrites that agreed", () => {
+    // Every target gives "/" for the witness, "/app", and "/$2$2" differs on longer paths.
+    const { differences } = diff(
+      [rewriting("cart", "/$2"), rewriting("home", "/$2")],
+      [rewriting("cart", "/$2$3"), rewriting("home", "/$2$2")],
+    );
+    expect(differences.flatMap(({ hosts }) => hosts)).toEqual(["home.test"]);
+  });
+});
+
 describe("limits", () => {
+  it("make one difference for all the rules of an Ingress", () => {
+    const paths = ["/a", "/b", "/c"].map((path) => ({ path }));
+    const withSize = (size) => cart({ "proxy-body-size": size }, { paths });
+    expect(withSize("8m")[0].spec.rules[0].http.paths).toHaveLength(3);
+    expect(diff(withSize("8m"), withSize("2m")).differences).toMatchObject([{ kind: "limit" }]);
+  });
+
   it("are on an answer, each with where it is set", () => {
     const snapshot = site(cart({ "proxy-body-size": "8m", "limit-rpm": "30" }), {
       "proxy-read-timeout": "120",

@@ -4,9 +4,11 @@ import { pairsOf, type AnswerPair, type Change } from "./changes";
 import { ask } from "./survey";
 import type { Diff, Difference, Sides, UnprovenHost } from "./types";
 
+/** What a difference says of its witness. */
+type Shown = Omit<Difference, "hosts" | "objects" | "hits">;
+
 interface Group {
-  change: Change;
-  witness: AnswerPair;
+  shown: Shown;
   hosts: Set<string>;
   objects: Map<string, ObjectRef>;
   hits?: number;
@@ -42,18 +44,19 @@ export class Groups {
   private readonly groups = new Map<string, Group>();
   private readonly doubts = new Map<string, string[]>();
 
+  constructor(private readonly sides: Sides) {}
+
   add(host: string, pair: AnswerPair, change: Change, hits?: number): void {
     const key = `${change.kind} ${change.key}`;
     let group = this.groups.get(key);
-    if (!group)
-      this.groups.set(
-        key,
-        (group = { change, witness: pair, hosts: new Set(), objects: new Map() }),
-      );
+    if (!group) {
+      group = { shown: this.show(pair, change), hosts: new Set(), objects: new Map() };
+      this.groups.set(key, group);
+    }
     // A redirect has no guards, so its trace would not show the one that is lost.
-    const isGuarded = ({ before }: AnswerPair): boolean => before.guards.length > 0;
-    if (change.kind === "access" && isGuarded(pair) && !isGuarded(group.witness))
-      group.witness = pair;
+    const isGuarded = ({ before }: Pick<AnswerPair, "before">): boolean => before.guards.length > 0;
+    if (change.kind === "access" && isGuarded(pair) && !isGuarded(group.shown))
+      group.shown = this.show(pair, change);
     group.hosts.add(host);
     for (const { rule } of [pair.before, pair.after])
       if (rule) group.objects.set(refKey(rule.source), rule.source);
@@ -65,32 +68,36 @@ export class Groups {
     if (known.length < MOST_REASONS && !known.includes(reason)) append(this.doubts, host, reason);
   }
 
-  result(sides: Sides): Diff {
+  result(): Diff {
     return diffOf(
-      [...this.groups.values()].map((group) => differenceOf(sides, group)),
+      [...this.groups.values()].map(({ shown, hosts, objects, hits }) => ({
+        ...shown,
+        hosts: [...hosts],
+        objects: [...objects.values()],
+        hits,
+      })),
       [...this.doubts].map(([host, reasons]) => ({ host, reason: reasons.join(" ") })),
     );
   }
-}
 
-function differenceOf(sides: Sides, { change, witness, hosts, objects, hits }: Group): Difference {
-  const { request, position } = witness;
-  // The walk left out the hops that only people read.
-  const whole = pairsOf(request, ask(sides[0], request, {}), ask(sides[1], request, {}));
-  const { before, after } = whole[position] ?? witness;
-  return {
-    kind: change.kind,
-    url: request.url,
-    method: request.method,
-    headers: request.headers,
-    before,
-    after,
-    cause: change.cause(),
-    breaks: change.breaks ?? false,
-    losesAccess: change.losesAccess ?? false,
-    inherent: change.inherent ?? false,
-    hosts: [...hosts],
-    objects: [...objects.values()],
-    hits,
-  };
+  /** Done at once, while the host's tables are still cached. */
+  private show(witness: AnswerPair, change: Change): Shown {
+    const { request, position } = witness;
+    const [was, is] = this.sides;
+    // The walk left out the hops that only people read.
+    const whole = pairsOf(request, ask(was, request, {}), ask(is, request, {}));
+    const { before, after } = whole[position] ?? witness;
+    return {
+      kind: change.kind,
+      url: request.url,
+      method: request.method,
+      headers: request.headers,
+      before,
+      after,
+      cause: change.cause(),
+      breaks: change.breaks ?? false,
+      losesAccess: change.losesAccess ?? false,
+      inherent: change.inherent ?? false,
+    };
+  }
 }

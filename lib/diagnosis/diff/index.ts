@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/shared/collections";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { AgreedRewrites } from "./agreed-rewrites";
 import { HostComparison } from "./compare-host";
 import { Groups } from "./groups";
 import { hostsLosingSecrets } from "./lost-secrets";
@@ -32,9 +33,11 @@ export function diffWithScope(
     { snapshot: before, controllers: options.controllers?.before },
     { snapshot: after, controllers: options.controllers?.after },
   ];
-  const groups = new Groups();
+  const groups = new Groups(sides);
   const { regions, unproven } = scopeOf(sides, options);
-  for (const hosts of regions) new HostComparison(sides, hosts, groups).everyRequest(options.quick);
+  const agreed = new AgreedRewrites();
+  for (const hosts of regions)
+    new HostComparison(sides, hosts, groups).everyRequest(agreed, options.quick);
   for (const { host, reason } of [...unproven, ...hostsLosingSecrets(before, after, options)])
     groups.doubt(host, reason);
 
@@ -42,7 +45,7 @@ export function diffWithScope(
     const comparison = new HostComparison(sides, { name: host, host }, groups);
     for (const { request, hits } of real) comparison.realRequest(request, hits);
   }
-  return { diff: groups.result(sides), scope: regions };
+  return { diff: groups.result(), scope: regions };
 }
 
 /** Whether a working URL stops working, or access is lost. */

@@ -1,3 +1,4 @@
+import { dequal } from "dequal";
 import { lowerAscii, percentDecode, percentEncode } from "@/lib/routing/bytes";
 import { literalPrefix } from "@/lib/routing/pcre/sample";
 import { PATHS } from "@/lib/routing/regions/grammars";
@@ -16,8 +17,10 @@ export interface RequestRegion {
   listener: SchemeAndPort;
   paths: Region;
   extras: Extras;
-  /** Set when a rule there rewrites or redirects: `alike` if those rules are the same on both sides. */
-  rewrites?: "alike" | "unlike";
+  /** For each side, its rules there that rewrite or redirect. */
+  rewriting: readonly (readonly RuleTests[])[];
+  /** Whether those do the same on both sides. */
+  rewritesAlike: boolean;
 }
 
 const USUAL_LISTENERS: SchemeAndPort[] = [
@@ -75,14 +78,8 @@ interface SideRule extends RuleTests {
   side: number;
 }
 
-function rewritesAmong(rules: SideRule[]): RequestRegion["rewrites"] {
-  const rewriting = rules.filter(({ rewrite }) => rewrite !== undefined);
-  if (rewriting.length === 0) return undefined;
-  const waysOf = (index: number): string =>
-    JSON.stringify(
-      unique(rewriting.flatMap(({ side, rewrite }) => (side === index ? rewrite : []))),
-    );
-  return waysOf(0) === waysOf(1) ? "alike" : "unlike";
+export function rewriteTextsOf(rules: readonly RuleTests[] = []): RuleTests["rewrite"][] {
+  return unique(rules.map(({ rewrite }) => rewrite));
 }
 
 /** Splits a host's requests by the tests of all these sides. `doubt` hears why some may be missing. */
@@ -137,8 +134,11 @@ export function* requestRegionsOf(
       ...everywhere,
       ...flatMap(paths.passed, (position) => rulesByTest.get(keys[position] ?? "") ?? []),
     ]);
-    const rewrites = rewritesAmong(rules);
-    if (rewrites === "unlike") for (const rule of rules) if (rule.unproven) doubt(rule.unproven);
+    const rewriting = [0, 1].map((index) =>
+      rules.filter(({ side, rewrite }) => side === index && rewrite !== undefined),
+    );
+    const rewritesAlike = dequal(rewriteTextsOf(rewriting[0]), rewriteTextsOf(rewriting[1]));
+    if (!rewritesAlike) for (const rule of rules) if (rule.unproven) doubt(rule.unproven);
     const { combinations, unproven } = combinationsOf(
       flatMap(rules, ({ conditions = [] }) => conditions),
     );
@@ -146,7 +146,7 @@ export function* requestRegionsOf(
     for (const extras of combinations) {
       for (const listener of listeners) {
         if (left-- === 0) return doubt(OUT_OF_BUDGET);
-        yield { host, listener, paths, extras, rewrites };
+        yield { host, listener, paths, extras, rewriting, rewritesAlike };
       }
     }
   }

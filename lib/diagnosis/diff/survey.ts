@@ -1,6 +1,8 @@
 import { routeAt } from "@/lib/route-kinds";
 import { routesOnHost } from "@/lib/route-kinds/lookups";
+import type { WeightedBackend } from "@/lib/route-kinds/types";
 import { claimsOf } from "@/lib/routing/claims";
+import type { Handover } from "@/lib/routing/forwarding";
 import { modelOf } from "@/lib/routing/models";
 import type { HostTests } from "@/lib/routing/request-tests";
 import { controllersFor, trace, type FullTraceOptions } from "@/lib/routing/trace";
@@ -29,24 +31,27 @@ export function ask(
 export function askToCompare(side: Side, request: Request): Trace {
   const { snapshot } = side;
   const { host } = request;
-  const complete = (answer: Trace): Trace => {
-    const { rule, outcome } = answer;
-    if (!rule || outcome !== "proxy") return answer;
+  const answer = ask(side, request);
+  for (const each of [answer, ...(answer.others ?? [])]) {
+    const { rule, outcome } = each;
+    if (!rule || outcome !== "proxy") continue;
     const route = routeAt(snapshot, rule.source);
-    const controller = controllersOf(side, host).serving.find(
-      ({ name }) => name === answer.controller,
+    const controller = (side.controllers ?? controllersFor(snapshot, host).serving).find(
+      ({ name }) => name === each.controller,
     );
-    if (!route || !controller) return answer;
-    const entries = rule.backends.flatMap(({ service, ...backend }) => {
-      if (!service || backend.weight === 0) return [];
-      const handover = { rule, host, backend: { ...backend, service } };
+    if (!route || !controller) continue;
+    each.forwarding = {};
+    for (const backend of rule.backends.filter(receivesRequests)) {
+      const handover = { rule, host, backend };
       const forwarding = modelOf(controller).forwarding?.(snapshot, controller, route, handover);
-      return forwarding ? [[qualifiedName(service), forwarding] as const] : [];
-    });
-    return { ...answer, forwarding: Object.fromEntries(entries) };
-  };
-  const answer = complete(ask(side, request));
-  return answer.others ? { ...answer, others: answer.others.map(complete) } : answer;
+      if (forwarding) each.forwarding[qualifiedName(backend.service)] = forwarding;
+    }
+  }
+  return answer;
+}
+
+function receivesRequests(backend: WeightedBackend): backend is Handover["backend"] {
+  return backend.service !== undefined && backend.weight > 0;
 }
 
 export function controllersOf(

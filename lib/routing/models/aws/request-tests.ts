@@ -54,7 +54,8 @@ export function albRequestTests(snapshot: Snapshot, host: string): HostTests {
         conditions.every(({ on }) => on !== "host") || namesHost(conditions, host),
     );
   return {
-    rules: rules.map(({ conditions, action, rewrite }) => ({
+    rules: rules.map(({ conditions, action, rewrite, rule }) => ({
+      rule,
       paths: conditions.flatMap((each) => (each.on === "path" ? each.anyOf.map(pathTest) : [])),
       conditions: conditions.flatMap(conditionsOf),
       rewrite:

@@ -47,6 +47,7 @@ function ruleTestsOf(snapshot: Snapshot, rule: Rule): RuleTests {
     paths: [...pathTestsOf(rule), ...rewritePatternsOf(snapshot, rule)],
     conditions: conditionsOf(rule),
     rewrite: changes.length > 0 ? JSON.stringify([stemOf(rule.path), changes]) : undefined,
+    rule,
     unproven:
       rule.backends.length > 1 && rule.backends.some(({ filters }) => filters?.length)
         ? `The backends of ${describeRule(rule)} have filters of their own.`

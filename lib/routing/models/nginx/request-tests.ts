@@ -90,7 +90,14 @@ export function nginxRequestTests(
   const rules = flatMap(server.locations, (location): RuleTests[] => {
     const backend = byPrimary.size > 0 ? location.rule?.backend : undefined;
     const conditions = canaryConditions(location, backend && byPrimary.get(upstreamName(backend)));
-    return [{ paths: pathTestsOf(server, location), conditions, rewrite: rewriteOf(location) }];
+    return [
+      {
+        paths: pathTestsOf(server, location),
+        conditions,
+        rewrite: rewriteOf(location),
+        rule: location.rule,
+      },
+    ];
   });
   if (appRootOf(server)) rules.push({ paths: [exactly("/")] });
   if (server.host === "") rules.push(BUILT_IN_PATHS);

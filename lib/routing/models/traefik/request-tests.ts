@@ -125,6 +125,7 @@ function routerTests(
         paths: where,
         conditions: changing.some((action) => "byMethod" in action) ? [NOT_GET] : [],
         rewrite: JSON.stringify([traefik.version, entryPoint?.name, effects]),
+        rule: router.rule,
         unproven: why && `In ${router.rule ? describeRule(router.rule) : router.text}, ${why}.`,
       },
       { paths: flatMap(changing, (action) => triggersOf(action, origins)) },

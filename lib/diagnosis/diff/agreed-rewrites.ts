@@ -1,0 +1,49 @@
+import type { Region } from "@/lib/routing/regions/partition";
+import { sameRule } from "@/lib/routing/rules";
+import type { Trace } from "@/lib/routing/types";
+import type { AnswerPair } from "./changes";
+import { rewriteTextsOf, type RequestRegion } from "./requests";
+
+type Answers = Pick<AnswerPair, "before" | "after">;
+
+/**
+ * The pairs of rewrites that passed on the same path for every variant of a region. The other
+ * listener, and other hosts with the same paths, then need only the region's witness.
+ */
+export class AgreedRewrites {
+  private readonly byRegion = new WeakMap<Region, Set<string>>();
+
+  has(region: RequestRegion, answers: Answers): boolean {
+    const key = keyOf(region, answers);
+    return key !== undefined && this.byRegion.get(region.paths)?.has(key) === true;
+  }
+
+  add(region: RequestRegion, answers: Answers): void {
+    const key = keyOf(region, answers);
+    if (key === undefined) return;
+    this.byRegion.set(
+      region.paths,
+      (this.byRegion.get(region.paths) ?? new Set<string>()).add(key),
+    );
+  }
+}
+
+/** A model gives two rewrites one text only if they have the same results. */
+function keyOf(
+  { rewriting, extras }: RequestRegion,
+  { before, after }: Answers,
+): string | undefined {
+  const effects = [before, after].map((answer, side) => effectOf(answer, rewriting[side] ?? []));
+  return effects.includes(undefined) ? undefined : JSON.stringify([extras, effects]);
+}
+
+function effectOf(
+  { outcome, controller, rule, upstream, others, steps }: Trace,
+  rewriting: RequestRegion["rewriting"][number],
+): unknown[] | undefined {
+  const own = rewriteTextsOf(rewriting.filter((each) => sameRule(each.rule, rule)));
+  // Among several rewrites or controllers, which one acts may depend on the host or the listener.
+  if (outcome !== "proxy" || others || own.length > 1) return undefined;
+  const hops = steps.filter(({ hop }) => hop === "rewrite").length;
+  return hops > 0 && own.length === 0 ? undefined : [controller, own, upstream, hops];
+}
