@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
+import { writeNotices } from "./licenses.js";
 import {
   fail,
   fingerprint,
@@ -38,16 +39,24 @@ const WEB_INPUTS = [
   "postcss.config.mjs",
 ];
 
+const CLI_ENTRY = "lib/cli/main.ts";
+const JOBS_ENTRY = "lib/server/jobs/process-main.ts";
+const VIEWER_ENTRY = "components/report/standalone.tsx";
+
 const PARTS = {
   cli: { build: buildCli, inputs: [...COMMON_INPUTS, "bin", "scripts/save-bytecode.js"] },
   jobs: { build: buildJobs, inputs: COMMON_INPUTS },
   viewer: { build: buildViewer, inputs: [...COMMON_INPUTS, "app"] },
   web: { build: buildWeb, inputs: [...COMMON_INPUTS, ...WEB_INPUTS] },
+  licenses: {
+    build: buildLicenses,
+    inputs: [...COMMON_INPUTS, ...WEB_INPUTS, "scripts/licenses.js"],
+  },
 };
 
 async function bundle(options) {
   const { build } = await import("esbuild");
-  await build({ absWorkingDir: ROOT, bundle: true, logLevel: "warning", ...options }).catch(() =>
+  return build({ absWorkingDir: ROOT, bundle: true, logLevel: "warning", ...options }).catch(() =>
     fail("The build failed."),
   );
 }
@@ -55,7 +64,7 @@ async function bundle(options) {
 /** One function, in the form that bin/load-cli.js runs. Each command starts only its own modules. */
 async function buildCli(outdir) {
   await bundle({
-    entryPoints: ["lib/cli/main.ts"],
+    entryPoints: [CLI_ENTRY],
     outdir,
     platform: "node",
     target: "node20",
@@ -73,7 +82,7 @@ async function buildCli(outdir) {
 /** The process in which the dashboard and the webhook run heavy jobs. */
 function buildJobs(outdir) {
   return bundle({
-    entryPoints: ["lib/server/jobs/process-main.ts"],
+    entryPoints: [JOBS_ENTRY],
     outfile: path.join(outdir, "main.cjs"),
     platform: "node",
     target: "node20",
@@ -91,7 +100,7 @@ async function buildViewer(outdir) {
     return { contents: css, loader: "css" };
   };
   return bundle({
-    entryPoints: { main: "components/report/standalone.tsx" },
+    entryPoints: { main: VIEWER_ENTRY },
     plugins: [
       { name: "tailwind", setup: (build) => build.onLoad({ filter: /\.css$/ }, compileStyles) },
     ],
@@ -121,6 +130,32 @@ function buildWeb(outdir) {
   copy("public", "public");
 }
 
+/** Next.js does not say what it bundles, so esbuild follows the same imports. */
+async function buildLicenses(outdir) {
+  const { metafile } = await bundle({
+    entryPoints: [
+      CLI_ENTRY,
+      JOBS_ENTRY,
+      VIEWER_ENTRY,
+      "app/**/*.ts",
+      "app/**/*.tsx",
+      "app/globals.css",
+      "proxy.ts",
+      "instrumentation.ts",
+    ],
+    external: ["next", "*.woff2"],
+    conditions: ["style"],
+    platform: "node",
+    format: "esm",
+    splitting: true,
+    outdir,
+    write: false,
+    metafile: true,
+    logLevel: "error",
+  });
+  writeNotices(outdir, Object.keys(metafile.inputs));
+}
+
 /** Builds beside the old output and then swaps, so that a failure leaves a working one. */
 async function buildPart(name, ifNeeded) {
   const { build, inputs } = PARTS[name];
@@ -145,7 +180,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { "if-needed": { type: "boolean" } },
 });
-const GROUPS = { cli: ["cli", "jobs", "viewer"], web: ["web"] };
+const GROUPS = { cli: ["cli", "jobs", "viewer"], web: ["web", "licenses"] };
 const groups = positionals.length > 0 ? positionals : Object.keys(GROUPS);
 if (!groups.every((name) => Object.hasOwn(GROUPS, name)))
   fail("usage: node scripts/build.js [cli] [web] [--if-needed]");

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -87,6 +87,15 @@ describe.each([
     );
     expect(code, stderr).toBe(1);
     expect(JSON.parse(stdout).findings.length).toBeGreaterThan(0);
+  });
+
+  test("it carries the licences of what it bundles", () => {
+    const file = "../lib/node_modules/ingress-doctor/dist/licenses/THIRD-PARTY-NOTICES.txt";
+    const notices = readFileSync(path.join(bin, file), "utf8");
+    // One each of the CLI, the pages, the server beside them, and the styles.
+    for (const name of ["commander", "@codemirror/view", "next", "@fontsource-variable/inter"])
+      expect(notices).toMatch(new RegExp(`^=== ${name} \\d.*\\n\\n--- .*\\n\\n.`, "m"));
+    expect(notices).not.toContain("=== vitest ");
   });
 
   test("it serves the dashboard, with every script and style of its own", async () => {
