@@ -76,6 +76,11 @@ yunikorn:
   url: ""
   namespace: yunikorn
 
+# The budget of one heavy job, such as a migration. Raise resources.limits.memory by as much as memoryMB.
+jobs:
+  memoryMB: 450
+  timeoutSeconds: 600
+
 resources:
   requests:
     cpu: 100m

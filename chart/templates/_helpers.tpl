@@ -73,6 +73,8 @@ securityContext:
 
 {{- define "ingress-doctor.sharedArgs" -}}
 - --host=0.0.0.0
+- --job-memory={{ .Values.jobs.memoryMB }}
+- --job-timeout={{ .Values.jobs.timeoutSeconds }}
 {{- range .Values.ignore }}
 - {{ printf "--ignore=%s" . | quote }}
 {{- end }}

@@ -15,6 +15,7 @@ import type { Controller, RouteChange } from "@/lib/routing/types";
 import { updateTo } from "@/lib/snapshot/changes";
 import { ingestTrusted } from "@/lib/snapshot/ingest";
 import type { Ingress, KubeObject } from "@/lib/snapshot/objects";
+import { flatMapWithProgress } from "@/lib/snapshot/progress";
 import { keyOf, namespaceOf, qualifiedName, refOf, type ObjectRef } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
@@ -190,7 +191,7 @@ export function compareControllers(
       ({ url }) => url,
     );
     urls += examples.length;
-    const changes = examples.flatMap(({ url, object }) => {
+    const changes = flatMapWithProgress(snapshot, "Tracing URLs", examples, ({ url, object }) => {
       const request = parseRequest(url);
       const was = trace(snapshot, request, { controller: nginx, brief: true });
       const is = trace(after, request, { controller: traefik, brief: true });

@@ -1,5 +1,6 @@
 import { routesOnHost } from "@/lib/route-kinds/lookups";
 import { loadIngress, serverOf } from "@/lib/routing/models/nginx";
+import { withProgress } from "@/lib/snapshot/progress";
 import { describe } from "@/lib/snapshot/refs";
 import { broaderNames, type ChosenHost } from "./choose-hosts";
 import { noteLeftovers } from "./features/annotations";
@@ -74,7 +75,7 @@ export function planSites(
   };
 
   const converted = new Set<string>();
-  return chosen.map((each): PlannedHost => {
+  return Array.from(withProgress(snapshot, "Converting hosts", chosen), (each): PlannedHost => {
     const { controller, ingresses } = each;
     const server = serverOf(snapshot, controller, each.host);
     const ignored = ingresses.flatMap((ingress) => {

@@ -10,6 +10,7 @@ import { append, groupBy, unique, uniqueBy } from "@/lib/shared/collections";
 import { updateTo } from "@/lib/snapshot/changes";
 import { ingestTrusted } from "@/lib/snapshot/ingest";
 import { isKind } from "@/lib/snapshot/kinds";
+import { flatMapWithProgress } from "@/lib/snapshot/progress";
 import { refKey, sameRef, type ObjectRef } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { broaderNames } from "./choose-hosts";
@@ -107,7 +108,7 @@ export function prove(
   const after = predicted(conversion, objects);
   const differences = new Map<Site, Difference[]>();
   const unproven = new Map<Site, string[]>();
-  const diffs = destinations.flatMap((destination) =>
+  const diffs = flatMapWithProgress(after, "Proving hosts", destinations, (destination) =>
     [...groupBy(destination.sites, ({ controller }) => controller.id).values()].map((sites) => {
       const byHost = new Map(sites.map((site) => [site.host, site]));
       const diff = diffSnapshots(conversion.snapshot, after, {

@@ -15,6 +15,7 @@ export abstract class SnapshotWrapper implements Snapshot {
   readonly coverage: Coverage;
   readonly now: number;
   readonly serverVersion?: string;
+  readonly counted: Snapshot["counted"];
   private readonly values = new Map<string, unknown>();
   private readonly deriving: string[] = [];
 
@@ -26,6 +27,7 @@ export abstract class SnapshotWrapper implements Snapshot {
     this.coverage = inner.coverage;
     this.now = inner.now;
     this.serverVersion = inner.serverVersion;
+    this.counted = inner.counted;
   }
 
   /** Without it a comparison reads every object, and a report would hold them all. */

@@ -1,7 +1,7 @@
 import { flatMap } from "@/lib/shared/collections";
 import { KINDS } from "./kinds";
 import type { KubeObject } from "./objects";
-import { withProgress } from "./progress";
+import { flatMapWithProgress } from "./progress";
 import { keyOf } from "./refs";
 import type { Snapshot } from "./snapshot";
 
@@ -37,14 +37,9 @@ export function flatMapInChunks<O extends KubeObject, T>(
   items: readonly O[],
   each: (snapshot: Snapshot, object: O) => readonly T[],
 ): T[] {
-  const results: T[] = [];
   const step = `Checking ${items[0] && KINDS[items[0].kind].plural}`;
-  for (const chunk of withProgress(snapshot, step, chunksOf(items))) {
+  return flatMapWithProgress(snapshot, step, chunksOf(items), (chunk) => {
     const key = `${id}|${keyOf(chunk[0] as O)}|${keyOf(chunk.at(-1) as O)}|${chunk.length}`;
-    for (const result of snapshot.derive(key, (view) =>
-      flatMap(chunk, (object) => each(view, object)),
-    ))
-      results.push(result);
-  }
-  return results;
+    return snapshot.derive(key, (view) => flatMap(chunk, (object) => each(view, object)));
+  });
 }

@@ -72,6 +72,7 @@ describe("the job process", () => {
     const { hosts: planned } = await asJson(migrateJob.run(snapshot, { to: "traefik" }));
     const inputs = {
       validate: manifests,
+      diagnosis: undefined,
       diff: { delete: ["IngressClass/nginx"] },
       "repair-proposal": { request },
       "repair-plan": proposalFor(snapshot, { request }),

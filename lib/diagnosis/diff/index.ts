@@ -1,4 +1,5 @@
 import { groupBy } from "@/lib/shared/collections";
+import { withProgress } from "@/lib/snapshot/progress";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { AgreedRewrites } from "./agreed-rewrites";
 import { HostComparison } from "./compare-host";
@@ -36,7 +37,7 @@ export function diffWithScope(
   const groups = new Groups(sides);
   const { regions, unproven } = scopeOf(sides, options);
   const agreed = new AgreedRewrites();
-  for (const hosts of regions)
+  for (const hosts of withProgress(before, "Comparing hosts", regions))
     new HostComparison(sides, hosts, groups).everyRequest(agreed, options.quick);
   for (const { host, reason } of [...unproven, ...hostsLosingSecrets(before, after, options)])
     groups.doubt(host, reason);

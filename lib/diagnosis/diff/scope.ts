@@ -4,6 +4,7 @@ import { runningControllers } from "@/lib/routing/controllers";
 import { pathsInReach } from "@/lib/routing/models/nginx";
 import { unique, uniqueBy } from "@/lib/shared/collections";
 import { ALL_KINDS } from "@/lib/snapshot/kinds";
+import { flatMapWithProgress } from "@/lib/snapshot/progress";
 import { refKey, refOf, type ObjectRef } from "@/lib/snapshot/refs";
 import { defineQuery, listAll, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { allHosts, hostRegionsOf, type HostRegions } from "./hosts";
@@ -75,5 +76,8 @@ export function scopeOf(sides: Sides, options: DiffOptions): HostRegions {
   if (runningControllers(before) !== runningControllers(overlay)) return all;
   const isTouched = (region: HostRegion): boolean =>
     answersToken(before, region) !== answersToken(overlay, region);
-  return { ...all, regions: all.regions.filter(isTouched) };
+  const regions = flatMapWithProgress(before, "Finding the hosts in reach", all.regions, (region) =>
+    isTouched(region) ? [region] : [],
+  );
+  return { ...all, regions };
 }

@@ -20,6 +20,7 @@ export const diffJob = defineJob({
   name: "diff",
   run: async (snapshot, input: DiffInput) => packed(await diffOn(snapshot, input)),
   isHeavy: (_, { manifests, urls }) => isLongText(manifests) || isLongText(urls),
+  onePass: true,
 });
 
 async function diffOn(

@@ -3,13 +3,10 @@ import { captureReport, type CaptureOptions } from "@/lib/report/capture";
 import { scopeShape, type Report } from "@/lib/report/format";
 import { FILE_FORMATS, renderReport, type FileFormat } from "@/lib/report/render";
 import { packForLink } from "@/lib/report/stored";
-import { allRoutes } from "@/lib/route-kinds/lookups";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { SourceStatus } from "@/lib/sources/types";
 import { packed } from "../http/packed-json";
-import { defineJob } from "../jobs/job";
-
-const MOST_LIGHT_ROUTES = 1_000;
+import { defineJob, isLargeCluster } from "../jobs/job";
 
 export const reportRequest = z.object({
   ...scopeShape,
@@ -27,9 +24,7 @@ function capture(snapshot: Snapshot, { cluster, status, ...options }: ReportInpu
 }
 
 /** Whatever its scope, a report first reads what every route matches on. */
-function isHeavy(snapshot: Snapshot): boolean {
-  return allRoutes(snapshot).items.length > MOST_LIGHT_ROUTES;
-}
+const isHeavy = isLargeCluster;
 
 export const reportLinkJob = defineJob({
   name: "report-link",

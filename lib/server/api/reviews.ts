@@ -1,7 +1,26 @@
-import { verdictOn, type ChangeToReview } from "@/lib/admission/admit";
-import { defineJob } from "../jobs/job";
+import { verdictOn } from "@/lib/admission/admit";
+import { diagnose } from "@/lib/diagnosis/diagnose";
+import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { diagnosed, jobsFor, type Engine } from "../jobs/engine";
+import { defineJob, isLargeCluster } from "../jobs/job";
 
-export const reviewJob = defineJob({
-  name: "admission-review",
-  run: (snapshot, change: ChangeToReview) => verdictOn(snapshot, change),
+export const reviewJob = defineJob({ name: "admission-review", run: verdictOn });
+
+export const diagnosisJob = defineJob({
+  name: "diagnosis",
+  run: (snapshot) => void diagnose(snapshot),
+  isHeavy: () => true,
 });
+
+/**
+ * The first diagnosis is the slow one, and no review should have to wait for it. On a large cluster
+ * that goes for the job process's too, which would outlast the API server's patience.
+ */
+export async function prepareForReviews(
+  engine: Engine,
+  snapshot: Snapshot,
+  signal: AbortSignal,
+): Promise<void> {
+  await diagnosed(engine, { snapshot, signal });
+  if (isLargeCluster(snapshot)) await jobsFor(engine, { snapshot, signal })(diagnosisJob, undefined);
+}

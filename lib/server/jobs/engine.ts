@@ -9,8 +9,11 @@ import { Slices } from "./slices";
 
 const SLICE_MS = 80;
 
-/** Each leaves more cached, so a small job that met a cold cache or a busy machine still ends here. */
-const ATTEMPTS = 4;
+/**
+ * The length of each, in slices. Each leaves more cached, so a small job that met a cold cache still
+ * ends here. The last is as long as a health check can wait.
+ */
+const ATTEMPTS = [1, 1, 2];
 
 /** A cluster that changes faster than it can be checked must still get an answer. */
 const MOST_WALKS = 3;
@@ -43,9 +46,8 @@ export interface EngineCall {
 export function jobsFor({ slices, queue }: Engine, call: EngineCall): RunJob {
   const { snapshot, granted, signal, onProgress = () => {} } = call;
   return async (job, input) => {
-    const attempts = job.isHeavy?.(snapshot, input) ? 0 : ATTEMPTS;
-    for (let attempt = 0; attempt < attempts; attempt++) {
-      const ended = await slices.attempt(snapshot, (metered) => job.run(metered, input));
+    for (const length of job.isHeavy?.(snapshot, input) ? [] : ATTEMPTS) {
+      const ended = await slices.attempt(snapshot, (metered) => job.run(metered, input), length);
       if (ended) return ended.result;
       signal.throwIfAborted();
     }
@@ -65,8 +67,7 @@ export async function diagnosed(
   { snapshot, signal, onProgress }: Pick<EngineCall, "snapshot"> & Partial<EngineCall>,
 ): Promise<void> {
   for (let walk = 0; walk < MOST_WALKS; walk++) {
-    for (let attempt = 0; attempt < ATTEMPTS; attempt++)
-      if (await slices.attempt(snapshot, diagnose)) return;
+    for (const _ of ATTEMPTS) if (await slices.attempt(snapshot, diagnose, 1)) return;
     await slices.walk(diagnosisSteps(snapshot), (share) => {
       signal?.throwIfAborted();
       onProgress?.({ step: "Running the checks", percent: Math.floor(share * 100) });

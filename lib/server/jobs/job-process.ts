@@ -93,7 +93,8 @@ export class JobProcess {
     const { updates, state } = this.feed.changes();
     for (let at = 0; at < updates.length && this.isRunning; at += UPDATES_PER_MESSAGE) {
       onProgress({ step: "Copying the objects", percent: Math.floor((100 * at) / updates.length) });
-      await this.send({ type: "updates", updates: updates.slice(at, at + UPDATES_PER_MESSAGE) });
+      const json = JSON.stringify(updates.slice(at, at + UPDATES_PER_MESSAGE));
+      await this.send({ type: "updates", json });
       await nextTurn();
     }
     onProgress({ step: "Starting" });

@@ -44,12 +44,17 @@ export class JobQueue {
       );
     if (this.admitted.size > 0) onProgress({ step: "Waiting for another job to end" });
     this.admitted.add(order);
+    const ended = new AbortController();
     return new Promise((resolve, reject) => {
-      signal.addEventListener("abort", () => reject(signal.reason), { once: true });
-      this.inTurn(
-        () => signal.aborted || this.runInBudget(snapshot, order, signal, onProgress),
-      ).then(resolve, reject);
-    }).finally(() => this.admitted.delete(order));
+      signal.addEventListener("abort", () => reject(signal.reason), { signal: ended.signal });
+      this.inTurn(() => signal.aborted || this.runInBudget(snapshot, order, signal, onProgress)).then(
+        resolve,
+        reject,
+      );
+    }).finally(() => {
+      ended.abort();
+      this.admitted.delete(order);
+    });
   }
 
   async close(): Promise<void> {
@@ -75,24 +80,24 @@ export class JobQueue {
     const signal = AbortSignal.any([left, timeUp.signal]);
     clearTimeout(this.idleTimer);
     try {
-      const kept = this.process;
-      if (kept?.isRunning && kept.snapshot === snapshot && kept.tracking === order.tracking)
+      for (let { tracking } = order; ; tracking = false) {
+        const kept = this.process;
+        const isReused = kept?.isRunning && kept.snapshot === snapshot && kept.tracking === tracking;
+        if (!isReused) await this.close();
+        signal.throwIfAborted();
+        this.process ??= new JobProcess(snapshot, tracking, memoryMb);
         try {
-          return await kept.run(order, signal, onProgress);
+          return await this.process.run({ ...order, tracking }, signal, onProgress);
         } catch (error) {
-          // What earlier jobs left cached must not count against this one.
           if (!(error instanceof OutOfMemory)) throw error;
+          // Caches only save time, so the job gets another go without them.
+          if (isReused || tracking) continue;
+          throw new UserError(
+            "too-large",
+            `This job was stopped at its limit of ${memoryMb} MB of memory. ${NARROW_IT} --job-memory.`,
+          );
         }
-      await this.close();
-      signal.throwIfAborted();
-      this.process = new JobProcess(snapshot, order.tracking, memoryMb);
-      return await this.process.run(order, signal, onProgress);
-    } catch (error) {
-      if (!(error instanceof OutOfMemory)) throw error;
-      throw new UserError(
-        "too-large",
-        `This job was stopped at its limit of ${memoryMb} MB of memory. ${NARROW_IT} --job-memory.`,
-      );
+      }
     } finally {
       clearTimeout(timer);
       this.idleTimer = setTimeout(() => void this.close(), IDLE_MS).unref();

@@ -1,3 +1,4 @@
+import { allRoutes } from "@/lib/route-kinds/lookups";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 
 /**
@@ -23,10 +24,16 @@ export function defineJob<Input, Result>(job: Job<Input, Result>): Job<Input, Re
 
 const MOST_LIGHT_CHARACTERS = 32 * 1024;
 const MOST_LIGHT_INGRESSES = 100;
+const MOST_ROUTES_IN_SMALL_CLUSTER = 1_000;
 
 /** Parsing reads no snapshot, so a slice cannot cut it short. */
 export function isLongText(text = ""): boolean {
   return text.length > MOST_LIGHT_CHARACTERS;
+}
+
+/** Where merely listing or copying everything takes a good part of a slice. */
+export function isLargeCluster(snapshot: Snapshot): boolean {
+  return allRoutes(snapshot).items.length > MOST_ROUTES_IN_SMALL_CLUSTER;
 }
 
 export function hasManyIngresses(snapshot: Snapshot, namespace?: string): boolean {

@@ -1,6 +1,5 @@
 import type { ErrorCode } from "@/lib/shared/errors";
 import type { Progress } from "@/lib/shared/progress";
-import type { Update } from "@/lib/snapshot/snapshot";
 import type { Granted } from "../team/rights";
 import type { SnapshotState } from "./replica";
 
@@ -12,8 +11,9 @@ export interface JobOrder {
   tracking: boolean;
 }
 
+/** Updates go as JSON, because parsed objects take half the memory of cloned ones. */
 export type ToProcess =
-  { type: "updates"; updates: Update[] } | ({ type: "job"; state: SnapshotState } & JobOrder);
+  { type: "updates"; json: string } | ({ type: "job"; state: SnapshotState } & JobOrder);
 
 export type FromProcess =
   | { type: "progress"; progress: Progress }

@@ -1,5 +1,6 @@
 // The entry point of the job process, which `JobProcess` starts.
 import { isUserError, messageOf } from "@/lib/shared/errors";
+import type { Update } from "@/lib/snapshot/snapshot";
 import { FilteredSnapshot } from "../team/filtered-snapshot";
 import { Rights } from "../team/rights";
 import type { FromProcess, ToProcess } from "./messages";
@@ -41,7 +42,7 @@ async function run(order: Extract<ToProcess, { type: "job" }>): Promise<void> {
 }
 
 process.on("message", (message: ToProcess) =>
-  message.type === "updates" ? replica.receive(message.updates) : void run(message),
+  message.type === "updates" ? replica.receive(JSON.parse(message.json) as Update[]) : void run(message),
 );
 // Ctrl-C reaches the whole process group, and the server lets its requests finish.
 process.on("SIGINT", () => {});

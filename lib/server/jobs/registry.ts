@@ -2,7 +2,7 @@ import { diffJob } from "../api/diff";
 import { migrateJob, migrationProgressJob } from "../api/migrate";
 import { planJob, proposeJob } from "../api/repairs";
 import { reportFileJob, reportLinkJob } from "../api/reports";
-import { reviewJob } from "../api/reviews";
+import { diagnosisJob, reviewJob } from "../api/reviews";
 import { validateJob } from "../api/validate";
 import { comparisonJob } from "../views/comparison";
 import { migrationViewJob } from "../views/migration";
@@ -11,6 +11,7 @@ import type { Job } from "./job";
 
 export const JOBS: readonly Job<never, unknown>[] = [
   comparisonJob,
+  diagnosisJob,
   diffJob,
   migrateJob,
   migrationProgressJob,

@@ -27,12 +27,13 @@ export class Slices {
   constructor(private readonly sliceMs: number) {}
 
   /**
-   * Undefined when the work outlasts a slice. It is then dropped, but what it has derived from the
+   * Undefined when the work outlasts so many slices. It is then dropped, but what it has derived from the
    * snapshot stays cached.
    */
   async attempt<T>(
     snapshot: Snapshot,
     work: (snapshot: Snapshot) => T | Promise<T>,
+    slices: number,
   ): Promise<{ result: T } | undefined> {
     while (this.resting) await this.resting;
     let reads = 0;
@@ -40,13 +41,13 @@ export class Slices {
     let isOver = false;
     const read = (): void => {
       if (!isUp) {
-        isUp = timerFor(this.sliceMs);
+        isUp = timerFor(slices * this.sliceMs);
         // Work that waits for a reply has let go of the thread.
         setImmediate(() => (isUp = undefined));
       }
       if (reads++ % READS_PER_LOOK_AT_CLOCK === 0) isOver ||= isUp();
       if (!isOver) return;
-      this.rest(this.sliceMs);
+      this.rest(slices * this.sliceMs);
       throw new SliceOver();
     };
     try {
