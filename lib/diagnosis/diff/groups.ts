@@ -1,6 +1,7 @@
 import { append } from "@/lib/shared/collections";
 import { refKey, type ObjectRef } from "@/lib/snapshot/refs";
 import { pairsOf, type AnswerPair, type Change } from "./changes";
+import { SharedParts } from "./shared-parts";
 import { ask } from "./survey";
 import type { Diff, Difference, Sides, UnprovenHost } from "./types";
 
@@ -43,6 +44,8 @@ export function mergeDiffs(diffs: readonly Omit<Diff, "verdict">[]): Diff {
 export class Groups {
   private readonly groups = new Map<string, Group>();
   private readonly doubts = new Map<string, string[]>();
+
+  private readonly parts = new SharedParts();
 
   constructor(private readonly sides: Sides) {}
 
@@ -92,8 +95,8 @@ export class Groups {
       url: request.url,
       method: request.method,
       headers: request.headers,
-      before,
-      after,
+      before: this.parts.of(before),
+      after: this.parts.of(after),
       cause: change.cause(),
       breaks: change.breaks ?? false,
       losesAccess: change.losesAccess ?? false,

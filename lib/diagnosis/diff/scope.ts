@@ -76,8 +76,11 @@ export function scopeOf(sides: Sides, options: DiffOptions): HostRegions {
   if (runningControllers(before) !== runningControllers(overlay)) return all;
   const isTouched = (region: HostRegion): boolean =>
     answersToken(before, region) !== answersToken(overlay, region);
-  const regions = flatMapWithProgress(before, "Finding the hosts in reach", all.regions, (region) =>
-    isTouched(region) ? [region] : [],
+  const regions = flatMapWithProgress(
+    before,
+    "Finding the hosts in reach",
+    all.regions,
+    (region) => (isTouched(region) ? [region] : []),
   );
   return { ...all, regions };
 }

@@ -22,5 +22,6 @@ export async function prepareForReviews(
   signal: AbortSignal,
 ): Promise<void> {
   await diagnosed(engine, { snapshot, signal });
-  if (isLargeCluster(snapshot)) await jobsFor(engine, { snapshot, signal })(diagnosisJob, undefined);
+  if (isLargeCluster(snapshot))
+    await jobsFor(engine, { snapshot, signal })(diagnosisJob, undefined);
 }

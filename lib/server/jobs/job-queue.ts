@@ -47,10 +47,9 @@ export class JobQueue {
     const ended = new AbortController();
     return new Promise((resolve, reject) => {
       signal.addEventListener("abort", () => reject(signal.reason), { signal: ended.signal });
-      this.inTurn(() => signal.aborted || this.runInBudget(snapshot, order, signal, onProgress)).then(
-        resolve,
-        reject,
-      );
+      this.inTurn(
+        () => signal.aborted || this.runInBudget(snapshot, order, signal, onProgress),
+      ).then(resolve, reject);
     }).finally(() => {
       ended.abort();
       this.admitted.delete(order);
@@ -82,7 +81,8 @@ export class JobQueue {
     try {
       for (let { tracking } = order; ; tracking = false) {
         const kept = this.process;
-        const isReused = kept?.isRunning && kept.snapshot === snapshot && kept.tracking === tracking;
+        const isReused =
+          kept?.isRunning && kept.snapshot === snapshot && kept.tracking === tracking;
         if (!isReused) await this.close();
         signal.throwIfAborted();
         this.process ??= new JobProcess(snapshot, tracking, memoryMb);

@@ -42,7 +42,9 @@ async function run(order: Extract<ToProcess, { type: "job" }>): Promise<void> {
 }
 
 process.on("message", (message: ToProcess) =>
-  message.type === "updates" ? replica.receive(JSON.parse(message.json) as Update[]) : void run(message),
+  message.type === "updates"
+    ? replica.receive(JSON.parse(message.json) as Update[])
+    : void run(message),
 );
 // Ctrl-C reaches the whole process group, and the server lets its requests finish.
 process.on("SIGINT", () => {});
