@@ -3,6 +3,7 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { parseAsInteger, parseAsString, useQueryStates } from "nuqs";
 import { createContext, useContext, useEffect, useState } from "react";
+import { searchTextOf } from "@/lib/routing/paste";
 import type { Session } from "@/lib/server/cluster-access";
 import type { Source, SourceStatus } from "@/lib/sources/types";
 import { request, withParams, type ApiError, type Params } from "./api";
@@ -86,7 +87,7 @@ export function useListState(size = 50): ListState {
   const page = Math.min(Math.max(1, state.page), LAST_PAGE);
   return {
     q: state.q,
-    setQ: (q) => void setState({ q, page: null }),
+    setQ: (q) => void setState({ q: searchTextOf(q), page: null }),
     pager: { page, size, onPage: (next) => void setState({ page: next }, { history: "push" }) },
     params: { namespace, q: useDebounced(state.q), offset: (page - 1) * size, limit: size },
   };

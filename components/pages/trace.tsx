@@ -2,29 +2,28 @@
 
 import { Route, X } from "lucide-react";
 import { parseAsString, useQueryStates } from "nuqs";
-import { useState, type ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { useCluster, useView } from "@/components/data/hooks";
 import { WhenLoaded } from "@/components/data/loaded";
 import { ShareButton } from "@/components/report/share-button";
 import { Split } from "@/components/shell/split";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Disclosure } from "@/components/ui/disclosure";
 import { Empty } from "@/components/ui/empty";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { Url } from "@/components/views/answer";
 import { LinkTo } from "@/components/views/links";
 import { TraceResult } from "@/components/views/trace-result";
+import { headerLines } from "@/lib/routing/request";
 import type { RouteMapView } from "@/lib/server/views/route-map";
 import type { TraceView } from "@/lib/server/views/trace";
-import { isUserError } from "@/lib/shared/errors";
-import { parseSymptom, shortForm } from "@/lib/symptoms/parse";
 import { ProbeSection } from "./probe";
 import { useFixPanel } from "./repairs/use-fix-panel";
 import { UrlForm } from "./url-form";
 
-const REQUEST = {
+/** The request in a page's address. */
+export const REQUEST = {
   url: parseAsString.withDefault(""),
   method: parseAsString.withDefault("GET"),
   via: parseAsString,
@@ -32,29 +31,18 @@ const REQUEST = {
   headers: parseAsString.withDefault(""),
 };
 
-function linesOf(headers: string): string[] {
-  return headers.split("\n").filter((line) => line.trim());
-}
-
 export function TracePage(): ReactNode {
   const { name } = useCluster();
   const [{ url, method, headers, via, saw }, setRequest] = useQueryStates(REQUEST, {
     history: "push",
   });
-  const [problem, setProblem] = useState<string>();
   const { panel, preview } = useFixPanel();
-
-  /** A paste is read here, so that only its facts reach the address and the server. */
-  function submit(fields: { url: string; saw: string }): void {
-    try {
-      const facts = fields.saw && shortForm(parseSymptom(fields.saw, [fields.url]));
-      setProblem(undefined);
-      void setRequest({ ...fields, saw: facts });
-    } catch (error) {
-      if (!isUserError(error)) throw error;
-      setProblem(error.message);
-    }
-  }
+  const result = useRef<HTMLDivElement>(null);
+  // The field or link that led here may be gone, and with it the focus.
+  useEffect(() => {
+    if (url && document.activeElement === document.body)
+      result.current?.focus({ preventScroll: true });
+  }, [url, via]);
 
   return (
     <Split panel={panel}>
@@ -68,40 +56,14 @@ export function TracePage(): ReactNode {
               scope={{
                 url,
                 method,
-                headers: linesOf(headers),
+                headers: headerLines(headers),
                 via: via ?? undefined,
               }}
             />
           )
         }
       >
-        <UrlForm
-          key={`${method} ${url}\n${headers}\n${saw}`}
-          main
-          url={url}
-          method={method}
-          saw={saw}
-          onSubmit={submit}
-        >
-          <Disclosure summary="Headers" open={headers !== ""}>
-            <textarea
-              name="headers"
-              aria-label="Headers, one to a line"
-              placeholder={"X-Canary: always\nCookie: beta=always"}
-              defaultValue={headers}
-              spellCheck={false}
-              className="field block h-20 w-full py-1.5 font-mono"
-            />
-            <p className="text-xs text-muted">
-              They become part of this page’s address, so leave credentials out.
-            </p>
-          </Disclosure>
-        </UrlForm>
-        {problem && (
-          <Notice tone="error" title="What you saw cannot be read">
-            {problem}
-          </Notice>
-        )}
+        <UrlForm full current={{ url, method, headers, saw }} onSubmit={setRequest} />
         {via && (
           <Button
             icon={X}
@@ -112,15 +74,17 @@ export function TracePage(): ReactNode {
           </Button>
         )}
         {url ? (
-          <Traced
-            url={url}
-            method={method}
-            headers={headers}
-            via={via}
-            saw={saw}
-            onPreview={preview}
-            onVia={(chosen) => setRequest({ via: chosen })}
-          />
+          <div ref={result} tabIndex={-1} className="space-y-4 outline-none">
+            <Traced
+              url={url}
+              method={method}
+              headers={headers}
+              via={via}
+              saw={saw}
+              onPreview={preview}
+              onVia={(chosen) => setRequest({ via: chosen })}
+            />
+          </div>
         ) : (
           <Suggestions />
         )}
@@ -143,7 +107,7 @@ interface TracedProps {
 export function Traced({ onVia, onPreview, ...request }: TracedProps): ReactNode {
   const query = useView<TraceView>("/views/trace", request);
   const { url, method = "GET", headers = "", via } = request;
-  const target = { url, method, headers: linesOf(headers), via: via ?? undefined };
+  const target = { url, method, headers: headerLines(headers), via: via ?? undefined };
   if (query.error?.status === 400)
     return (
       <Notice tone="error" title="This cannot be traced">

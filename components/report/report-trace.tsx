@@ -7,13 +7,14 @@ import { Notice } from "@/components/ui/notice";
 import { TraceResult } from "@/components/views/trace-result";
 import type { Scope } from "@/lib/report/format";
 import { describeSent } from "@/lib/report/shared-request";
+import { readPaste } from "@/lib/routing/paste";
 import { traceView } from "@/lib/server/views/trace";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { attempt } from "./attempt";
 
 interface Props {
   snapshot: Snapshot;
-  /** Its URL is traced at once, and the rest is sent with every URL. */
+  /** Its URL is traced at once, and the rest is sent with every URL but that of a curl command. */
   scope: Scope;
   /** Only offered. */
   example?: string;
@@ -25,7 +26,10 @@ export function ReportTrace({ snapshot, scope, example }: Props): ReactNode {
   const [typed, setTyped] = useState(initial ?? example ?? "");
   const [url, setUrl] = useState(initial);
   const result = useMemo(
-    () => (url ? attempt(() => traceView(snapshot, { url, method, headers, via })) : undefined),
+    () =>
+      url
+        ? attempt(() => traceView(snapshot, { method, headers, via, ...readPaste(url) }))
+        : undefined,
     [snapshot, url, method, headers, via],
   );
   return (
@@ -40,8 +44,9 @@ export function ReportTrace({ snapshot, scope, example }: Props): ReactNode {
         >
           <input
             aria-label="URL"
-            className="field flex-1 font-mono"
-            placeholder="https://shop.example.com/cart"
+            className="field min-w-0 flex-1 font-mono"
+            placeholder="Paste a URL or a curl command"
+            autoComplete="off"
             spellCheck={false}
             value={typed}
             onChange={(event) => setTyped(event.target.value)}

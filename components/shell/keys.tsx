@@ -5,8 +5,10 @@ import { useEffect, useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Key } from "@/components/ui/search-box";
+import { Palette } from "./palette/palette";
 
 const KEYS = {
+  "Ctrl K": "Go to a URL, host, object or finding",
   "/": "Search this page",
   j: "Next row",
   k: "Previous row",
@@ -61,6 +63,7 @@ export function Keys(): ReactNode {
 
   return (
     <>
+      <Palette />
       <Button
         tone="ghost"
         icon={Keyboard}

@@ -21,7 +21,7 @@ import { Anchor, useHref } from "./links";
 /** `views` are the addresses of the page's other tabs. */
 type Entry = [label: string, path: string, icon: LucideIcon, views?: string[]];
 
-const GROUPS = {
+export const NAVIGATION = {
   Diagnose: [
     ["Overview", "/", Activity],
     ["Trace", "/trace", Route],
@@ -42,7 +42,7 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNo
   const href = useHref();
   return (
     <nav aria-label="Pages" className="space-y-4">
-      {Object.entries<Entry[]>(GROUPS).map(([group, pages]) => (
+      {Object.entries<Entry[]>(NAVIGATION).map(([group, pages]) => (
         <div key={group}>
           <p className="px-2.5 pb-1 text-xs font-medium text-muted">{group}</p>
           <ul className="space-y-px">

@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/copy";
 import { Disclosure } from "@/components/ui/disclosure";
+import type { PublicFinding } from "@/lib/diagnosis/types";
 import { describeField } from "@/lib/snapshot/refs";
 import type { Cause } from "@/lib/symptoms/types";
 import { FixRow } from "./finding-detail";
@@ -65,19 +66,40 @@ function CauseDetail({
           {confirm.command && <CodeBlock text={confirm.command} label="Copy the command" />}
         </Disclosure>
       )}
-      {fixes.map((fix) => (
-        <FixRow key={fix.id} fix={fix}>
-          {onPreview && (
-            <Button
-              icon={Eye}
-              aria-label={`Preview: ${fix.title}`}
-              onClick={() => onPreview(fix.id)}
-            >
-              Preview
-            </Button>
-          )}
-        </FixRow>
-      ))}
+      <Fixes fixes={fixes} onPreview={onPreview} />
     </div>
+  );
+}
+
+function Fixes({
+  fixes,
+  onPreview,
+}: Pick<Props, "onPreview"> & { fixes: PublicFinding["fixes"] }): ReactNode {
+  return fixes.map((fix) => (
+    <FixRow key={fix.id} fix={fix}>
+      {onPreview && (
+        <Button icon={Eye} aria-label={`Preview: ${fix.title}`} onClick={() => onPreview(fix.id)}>
+          Preview
+        </Button>
+      )}
+    </FixRow>
+  ));
+}
+
+/** The finding that explains a trace's broken hop. */
+export function BreakingFinding({
+  finding: { id, summary, detail, fixes },
+  onPreview,
+}: Pick<Props, "onPreview"> & { finding: PublicFinding }): ReactNode {
+  return (
+    <Section title="Cause">
+      <div role="group" aria-label="Cause" className="space-y-2 wrap-anywhere">
+        <p className="font-semibold">
+          <LinkTo to={{ finding: id }}>{summary}</LinkTo>
+        </p>
+        <p className="whitespace-pre-line">{detail}</p>
+        <Fixes fixes={fixes} onPreview={onPreview} />
+      </div>
+    </Section>
   );
 }

@@ -84,9 +84,12 @@ export function diagnoseTrace(
     ...own.map(({ finding }) => finding),
     ...(redirects ?? []).flatMap((next) => next.findings),
   ]);
+  const steps = own.reduce(withFinding, answer.steps);
+  const cause = own.find((each) => explainsBreak(each, answer.url, steps));
   const marked: DiagnosedTrace = {
     ...answer,
-    steps: own.reduce(withFinding, answer.steps),
+    steps,
+    ...(cause && { brokenBy: cause.finding.id }),
     ...(redirects && { redirects: redirects.map((next) => next.trace) }),
     ...(others && { others }),
     findings: findings.map(({ id }) => id),
@@ -103,17 +106,35 @@ function rankOf({ severity }: Finding): number {
   return SEVERITIES.indexOf(severity);
 }
 
+function isBackendHop(hop: Hop): boolean {
+  return hop === "service" || hop === "endpoints";
+}
+
+/** A warning counts only where it is about the backend, or about this very URL. */
+function explainsBreak(
+  { finding: { severity, urls }, hop, isRival }: PathFinding,
+  url: string,
+  steps: readonly TraceStep[],
+): boolean {
+  const broken = steps.find(({ state }) => state === "broken")?.hop;
+  if (!broken || isRival || severity === "info") return false;
+  if (isBackendHop(hop)) return isBackendHop(broken);
+  // What is wrong with a route may keep it from its controller or listener, or fail its rewrite.
+  const isThere =
+    hop === broken || (hop === "rule" && broken !== "address" && !isBackendHop(broken));
+  return isThere && (severity === "error" || urls.includes(url));
+}
+
 /** An error breaks its hop. A warning about the backend leaves it open whether the app answers. */
 function withFinding(steps: TraceStep[], { finding, hop, isRival }: PathFinding): TraceStep[] {
   const { severity, summary } = finding;
-  const isBackend = hop === "service" || hop === "endpoints";
+  const isBackend = isBackendHop(hop);
   if (severity === "info" || (severity === "warning" && !isBackend)) return steps;
   const state = severity === "error" && !isRival ? "broken" : "unknown";
   const index = steps.findLastIndex((step) => step.hop === hop);
   const step = steps[index];
   const isShown = (other: TraceStep): boolean =>
-    other.state === "broken" &&
-    (other.hop === hop || (isBackend && (other.hop === "service" || other.hop === "endpoints")));
+    other.state === "broken" && (other.hop === hop || (isBackend && isBackendHop(other.hop)));
   if (!step || step.state === state || steps.some(isShown)) return steps;
   return steps.with(index, { ...step, state, text: `${step.text} ${summary}` });
 }

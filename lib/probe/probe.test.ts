@@ -132,11 +132,20 @@ describe("a probe", () => {
       certificate: {
         subject: "fake",
         names: ["ingress.local"],
+        faults: ["name", "untrusted"],
         problem: expect.stringMatching(/not for shop.*not trusted/),
       },
     });
     expect((await ask(url, { headers: { Authorization: "Bearer x" } })).failure).toBe("tls");
     expect(asked).toHaveLength(1);
+  });
+
+  it("sends no stand-in for a credential that was left out", async () => {
+    const { asked, port } = await answering((response) => response.end());
+    const headers = { Authorization: "REDACTED", Cookie: "sid=REDACTED; beta=always" };
+    await ask(`http://${HOST}:${port}/`, { headers });
+    expect(asked).toMatchObject([{ cookie: "beta=always" }]);
+    expect(JSON.stringify(asked)).not.toContain("REDACTED");
   });
 
   it("sends nothing but GET and HEAD, and when confined nothing off the published route", async () => {

@@ -1,4 +1,5 @@
 import { routeAt } from "@/lib/route-kinds";
+import { withoutRedacted } from "@/lib/routing/paste";
 import { portOf } from "@/lib/routing/request";
 import type { Request, Trace } from "@/lib/routing/types";
 import { UserError } from "@/lib/shared/errors";
@@ -89,7 +90,7 @@ export async function probe(
   const limit = AbortSignal.timeout(seconds * 1000);
   const exchange = address
     ? await send(
-        request,
+        { ...request, headers: withoutRedacted(headers) },
         { address, port, via: byDns ? "dns" : "published" },
         options.signal ? AbortSignal.any([limit, options.signal]) : limit,
       )

@@ -4,7 +4,8 @@ import { isIP } from "node:net";
 import { checkServerIdentity, type TLSSocket } from "node:tls";
 import { withQuery } from "@/lib/routing/request";
 import type { Request } from "@/lib/routing/types";
-import type { ConnectionResult, Exchange, ServedCertificate } from "./types";
+import { isCredentialName } from "@/lib/shared/credentials";
+import type { CertificateFault, ConnectionResult, Exchange, ServedCertificate } from "./types";
 
 const CONNECT_MS = 5_000;
 const LONGEST_VALUE = 2_000;
@@ -84,7 +85,7 @@ export function send(
 }
 
 function holdsCredentials({ headers }: Request): boolean {
-  return Object.keys(headers).some((name) => /auth|cookie|token|key|secret|session/.test(name));
+  return Object.keys(headers).some(isCredentialName);
 }
 
 function certificateOn(socket: TLSSocket, host: string): ServedCertificate {
@@ -93,11 +94,12 @@ function certificateOn(socket: TLSSocket, host: string): ServedCertificate {
     String(party?.CN ?? party?.O ?? "");
   const expiry = new Date(peer.valid_to);
   const code = String(socket.authorizationError ?? "");
-  const problems = [
-    checkServerIdentity(host.replace(/^\[|\]$/g, ""), peer) && `is not for ${host}`,
-    expiry.getTime() < Date.now() && "has expired",
-    code && !/ALTNAME|HAS_EXPIRED/.test(code) && `is not trusted here (${code})`,
-  ];
+  const problems = new Map<CertificateFault, string>();
+  if (checkServerIdentity(host.replace(/^\[|\]$/g, ""), peer))
+    problems.set("name", `is not for ${host}`);
+  if (expiry.getTime() < Date.now()) problems.set("expired", "has expired");
+  if (code && !/ALTNAME|HAS_EXPIRED/.test(code))
+    problems.set("untrusted", `is not trusted here (${code})`);
   return {
     subject: nameOf(peer.subject),
     issuer: nameOf(peer.issuer),
@@ -105,6 +107,7 @@ function certificateOn(socket: TLSSocket, host: string): ServedCertificate {
       ([, name]) => name ?? [],
     ),
     notAfter: expiry.toJSON(),
-    problem: problems.filter(Boolean).join(", and ") || undefined,
+    faults: [...problems.keys()],
+    problem: [...problems.values()].join(", and ") || undefined,
   };
 }

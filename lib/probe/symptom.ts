@@ -2,17 +2,9 @@ import type { Request } from "@/lib/routing/types";
 import type { Clue, Symptom } from "@/lib/symptoms/types";
 import type { Probe } from "./types";
 
-const CERTIFICATE_CLUES: [RegExp, Clue][] = [
-  [/is not for /, "certificate-name"],
-  [/has expired/, "certificate-expired"],
-  [/is not trusted/, "certificate-untrusted"],
-];
-
 function cluesIn({ certificate, dns, failure }: Probe): Clue[] {
   return [
-    ...CERTIFICATE_CLUES.flatMap(([pattern, clue]) =>
-      pattern.test(certificate?.problem ?? "") ? clue : [],
-    ),
+    ...(certificate?.faults ?? []).map((fault) => `certificate-${fault}` as const),
     ...(failure === "tls" && !certificate ? ["tls-to-plain-http" as const] : []),
     ...(dns.problem ? ["name-not-resolved" as const] : []),
   ];

@@ -17,12 +17,15 @@ export interface ConnectionResult {
   state: "connected" | "refused" | "timeout" | "unreachable";
 }
 
+export type CertificateFault = "name" | "expired" | "untrusted";
+
 export interface ServedCertificate {
   subject: string;
   issuer: string;
   names: string[];
   notAfter: string;
-  /** Why a client would refuse it. */
+  /** Why a client would refuse it, as data and in words. */
+  faults: CertificateFault[];
   problem?: string;
 }
 

@@ -1,6 +1,8 @@
 import { diagnose } from "@/lib/diagnosis/diagnose";
+import { diagnosePaste } from "@/lib/diagnosis/pasted-request";
 import type { PublicFinding } from "@/lib/diagnosis/types";
-import { requestOf } from "@/lib/routing/request";
+import { withPasteRead } from "@/lib/routing/paste";
+import { hasScheme, requestOf, type WrittenRequest } from "@/lib/routing/request";
 import { unique, uniqueBy } from "@/lib/shared/collections";
 import { redactUrlsIn } from "@/lib/shared/urls";
 import { manifestOf } from "@/lib/snapshot/changes";
@@ -43,7 +45,7 @@ export function captureReport(
   const { finding, url, method, headers, via } = options;
   const routed = routedWords(snapshot);
   const matched = new MatchedValues(snapshot);
-  const typed = url ? withoutUser({ url, method, headers, via }) : undefined;
+  const typed = url ? requestMeant(snapshot, { url, method, headers, via }) : undefined;
   const traced = typed && { typed, shared: redactRequest(snapshot, typed, routed, matched) };
   const namespace = finding || url ? undefined : options.namespace;
   const scope = mapStrings({ finding, ...traced?.shared, namespace }, (text) => text);
@@ -101,6 +103,14 @@ export function captureReport(
   const replace = anonymiserFor(plain);
   const anonymised = withoutChangedAnswers(plain, anonymise(plain, replace), compared, replace);
   return withFindings(anonymised, subjects.findings, replace);
+}
+
+/** With the scheme that a trace of it shows. */
+function requestMeant(snapshot: Snapshot, given: WrittenRequest): WrittenRequest {
+  const written = withoutUser(withPasteRead(given));
+  return hasScheme(written.url)
+    ? written
+    : { ...written, url: diagnosePaste(snapshot, written).request.url };
 }
 
 function serialised(object: KubeObject): RawObject {

@@ -7,6 +7,7 @@ import {
   type Call,
 } from "@/lib/route-kinds/ingress-route/syntax";
 import { allRoutes } from "@/lib/route-kinds/lookups";
+import { SWITCH } from "@/lib/shared/credentials";
 import { redactUrlsIn, type WordFilter } from "@/lib/shared/urls";
 import type { KubeObject } from "@/lib/snapshot/objects";
 import { valueAt } from "@/lib/snapshot/refs";
@@ -19,7 +20,6 @@ const WORD = /[\p{L}\p{N}]+/gu;
 const WORD_OR_SYNTAX =
   /\\+(?:[pP]\{\w+\}|[a-zA-Z])|\[[^\]]{1,24}\]|\{[\d,]+\}|\(\?[a-zA-Z]+[:)]|([\p{L}\p{N}]+)/gu;
 
-const SWITCH = /^(true|false|yes|no|on|off|always|never|canary|beta|stable|v\d{1,2}|\d)$/i;
 const ROUTING_NAME =
   /^(x-)?((api|app)-)?(version|canary|env|environment|stage|variant|ring|track|region|lang|content-type|accept(-language)?|upgrade|connection|user-agent|forwarded-(proto|port))$/i;
 const PLAIN_WORD = /^(\p{Lu}?\p{Ll}{1,15}|v?\d{1,4})$/u;

@@ -18,6 +18,10 @@ export function dialledPortOf({ url, scheme }: Request): number {
   return written ? Number(written) : USUAL_PORTS[scheme];
 }
 
+export function hasScheme(url: string): boolean {
+  return URL_PARTS.exec(url)?.[1] !== undefined;
+}
+
 export function isMethod(text: string): boolean {
   return /^[a-z-]{1,32}$/i.test(text);
 }
@@ -46,6 +50,9 @@ export function parseRequest(
   );
   const authority = lowered.host ?? asciiAuthority(rawAuthority, scheme);
   const host = AUTHORITY.exec(authority)?.[1];
+  // Several words may be some command, with its credentials.
+  if (!host && /\s/.test(authority))
+    throw refuse("it does not start with a host name; give a URL or a curl command");
   if (!host) throw refuse(`${JSON.stringify(authority)} is not a host name`);
   return {
     url,
@@ -74,6 +81,14 @@ export function requestOf({ url, method, headers = [] }: WrittenRequest): Reques
   return parseRequest(url, parseHeaders(headers), method);
 }
 
+/** The request, and its twin over HTTPS if the URL names neither a scheme nor HTTP's port. */
+export function requestsOf(written: WrittenRequest): [Request] | [Request, Request] {
+  const request = requestOf(written);
+  return hasScheme(written.url) || /^[^/?#]*:80(?![^/?#])/.test(written.url)
+    ? [request]
+    : [request, requestOf({ ...written, url: `https://${written.url}` })];
+}
+
 /** Clients send an international name as punycode, and leave out the scheme's own port. */
 function asciiAuthority(authority: string, scheme: string): string {
   const candidate = `${scheme}://${authority}`;
@@ -83,6 +98,11 @@ function asciiAuthority(authority: string, scheme: string): string {
 
 function asSent(text: string): string {
   return percentEncode(toBytes(text), /[^!-~]/g);
+}
+
+/** Headers as a page's field and its address hold them, one to a line. */
+export function headerLines(text = ""): string[] {
+  return text.split("\n").filter((line) => line.trim());
 }
 
 export function parseHeaders(lines: readonly string[]): Record<string, string> {

@@ -6,6 +6,7 @@ import { modelOf } from "./models";
 import { compareText } from "@/lib/shared/text";
 import { defineQuery, type Snapshot } from "@/lib/snapshot/snapshot";
 import { claimsOf, whyUnclaimed } from "./claims";
+import { urlSearchOf } from "./search";
 import type { Route } from "./types";
 
 export function routesOf(snapshot: Snapshot, route: RouteObject): Route[] {
@@ -39,15 +40,16 @@ const routeTable = defineQuery(
       ),
 );
 
-/** By host and then path, hostless rules last. */
+/** By host and then path, hostless rules last. `q` is words, or a URL. */
 export function listRoutes(
   snapshot: Snapshot,
   { namespace, q }: { namespace?: string; q?: string } = {},
 ): Route[] {
   const words = q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+  const byUrl = urlSearchOf(snapshot, q);
   return routeTable(snapshot).filter(({ rule, controller = "" }) => {
     if (namespace && rule.source.namespace !== namespace) return false;
-    if (words.length === 0) return true;
+    if (words.length === 0 || byUrl?.finds(rule)) return true;
     const services = rule.backends.map(({ service, other }) => (service ?? other)?.name).join(" ");
     const text =
       `${rule.host}${rule.path} ${qualifiedName(rule.source)} ${services} ${controller}`.toLowerCase();

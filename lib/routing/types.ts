@@ -116,6 +116,11 @@ export interface Trace extends Answer {
   /** The later requests, when redirects that stay in the cluster were followed. */
   redirects?: Trace[];
   loop?: true;
+  /** For a URL that was given with no scheme: the one that this trace is of, and the other's trace. */
+  scheme?: Request["scheme"];
+  otherScheme?: Trace;
+  /** The id of the finding that explains its first broken hop. */
+  brokenBy?: string;
 }
 
 export interface TraceOptions {

@@ -63,6 +63,13 @@ describe("serve, with no kubeconfig", () => {
     expect(body[0].findings).toContain(id);
   });
 
+  test("a trace takes a curl command in its body, and gives no credential back", async () => {
+    const url = "curl http://video.apps.example.test/uploads/a -d a=1 -u me:S3CRET";
+    const { body } = await dashboard.call(`${SAMPLE}/trace`, { body: { url } });
+    expect(body).toMatchObject([{ service: "media/uploads" }]);
+    expect(JSON.stringify(body)).not.toContain("S3CRET");
+  });
+
   test("a trace takes a method and a Gateway, as the command does", async () => {
     const url = "http://video.apps.example.test/uploads/a";
     const ask = (sent: Json) =>

@@ -25,6 +25,7 @@ import { ConfirmPanel } from "../repairs/confirm-panel";
 import { RepairPanel } from "../repairs/repair-panel";
 import { FindingPanel } from "./finding-panel";
 import { Health } from "./health";
+import { TraceBox } from "./trace-box";
 
 const FILTERS = {
   severity: parseAsStringLiteral(SEVERITIES),
@@ -84,6 +85,7 @@ export function Overview(): ReactNode {
           </>
         }
       >
+        <TraceBox />
         <WhenLoaded query={query}>
           {(page) => (
             <>

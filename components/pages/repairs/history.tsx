@@ -5,7 +5,7 @@ import { History as HistoryIcon } from "lucide-react";
 import { parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { request, type ApiError } from "@/components/data/api";
-import { liveKey, useCluster, useListState } from "@/components/data/hooks";
+import { liveKey, useCluster, useListState, useView } from "@/components/data/hooks";
 import { WhenLoaded } from "@/components/data/loaded";
 import { Anchor, useHref } from "@/components/shell/links";
 import { Split } from "@/components/shell/split";
@@ -22,6 +22,8 @@ import { useSteadyRows } from "@/components/ui/use-steady-rows";
 import { ObjectName } from "@/components/views/links";
 import { RepairBadge } from "@/components/views/repair";
 import { isMoving, type Repair } from "@/lib/repair/types";
+import { urlSearchedFor } from "@/lib/routing/paste";
+import type { SearchView } from "@/lib/server/views/search";
 import { count } from "@/lib/shared/text";
 import { NothingListed } from "../list-states";
 import { RowLink } from "../row-link";
@@ -42,7 +44,9 @@ export function History(): ReactNode {
     queryFn: () => request(`${base}/repairs`),
     refetchInterval: ({ state }) => (state.data?.some(isMoving) ? REPAIR_POLL_MS : false),
   });
-  const { offset, limit } = list.params;
+  const { q, offset, limit } = list.params;
+  const enabled = urlSearchedFor(q) !== undefined;
+  const byUrl = useView<SearchView>("/views/search", { q, limit: 1000 }, { enabled });
 
   return (
     <Split
@@ -55,7 +59,7 @@ export function History(): ReactNode {
           <WhenLoaded query={query}>
             {(entries) => {
               const all = entries.filter(({ state }) => state !== "unreadable");
-              const repairs = searchRepairs(all, list.params);
+              const repairs = searchRepairs(all, list.params, byUrl.data?.objects);
               if (all.length === 0)
                 return (
                   <Empty

@@ -1,14 +1,14 @@
 "use client";
 
 import { Network, Rows3 } from "lucide-react";
-import { useQueryState } from "nuqs";
+import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useListState } from "@/components/data/hooks";
 import { Panel, Split } from "@/components/shell/split";
 import { Tabs } from "@/components/shell/tabs";
 import { Page } from "@/components/ui/page";
 import { SearchBox } from "@/components/ui/search-box";
-import { Traced } from "../trace";
+import { REQUEST, Traced } from "../trace";
 import { UrlForm } from "../url-form";
 
 const VIEWS = [
@@ -19,10 +19,10 @@ const VIEWS = [
 /** What the table and the map have in common. */
 export function Routes({ children }: { children: ReactNode }): ReactNode {
   const list = useListState();
-  const [url, setUrl] = useQueryState("url", { history: "push" });
+  const [{ url, method, headers }, setRequest] = useQueryStates(REQUEST, { history: "push" });
   const panel = url && (
-    <Panel key={url} title="Trace" onClose={() => setUrl(null)}>
-      <Traced url={url} />
+    <Panel key={url} title="Trace" onClose={() => setRequest(null)}>
+      <Traced url={url} method={method} headers={headers} />
     </Panel>
   );
   return (
@@ -31,10 +31,14 @@ export function Routes({ children }: { children: ReactNode }): ReactNode {
         title="Routes"
         description="Every host and path, whether it works, and what the backend receives."
       >
-        <Tabs label="Views" tabs={VIEWS} params={{ q: list.q, url }} />
+        <Tabs
+          label="Views"
+          tabs={VIEWS}
+          params={{ q: list.q, url, method: method !== "GET" && method, headers }}
+        />
         <div className="flex flex-wrap gap-2">
           <SearchBox label="Search hosts, paths, Services" value={list.q} onChange={list.setQ} />
-          <UrlForm url={url ?? ""} onSubmit={(fields) => setUrl(fields.url)} />
+          <UrlForm current={{ url, method, headers, saw: "" }} onSubmit={setRequest} />
         </div>
         {children}
       </Page>

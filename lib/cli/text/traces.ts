@@ -1,7 +1,12 @@
 import { type PublicFinding } from "@/lib/diagnosis/types";
 import { inForce } from "@/lib/routing/in-force";
 import { describeAnswer } from "@/lib/routing/trace";
+import { leadingTrace } from "@/lib/routing/trace/broken";
+import { closeLosersOf } from "@/lib/routing/trace/could-match";
+import { describeSchemeChoice, fullUrlOf } from "@/lib/routing/trace/describe";
 import type { RouteChange, TraceStep, Trace } from "@/lib/routing/types";
+import { unique } from "@/lib/shared/collections";
+import { count } from "@/lib/shared/text";
 import { describeRef } from "@/lib/snapshot/refs";
 import { styled, type Line, type Piece } from "../terminal";
 import { fixLines, headline } from "./findings";
@@ -15,9 +20,7 @@ const MARKS: Record<TraceStep["state"], Piece> = {
 
 const MOST_LOSERS = 10;
 
-/** Of the request that reaches the backend, which may follow a redirect. */
-function inForceLines(first: Trace): Line[] {
-  const trace = first.redirects?.at(-1) ?? first;
+function inForceLines(trace: Trace): Line[] {
   const lines = inForce(trace).map(({ name, value, setting, source }): Line => [
     value ? `${name}: ${value}` : name,
     styled("dim", `  ${setting} ${source ? `of ${describeRef(source.object)}` : "by default"}`),
@@ -41,21 +44,52 @@ function blockedNote({ steps, outcome, controller }: Trace): Piece {
     : "";
 }
 
-export function traceLines(trace: Trace, findings: readonly PublicFinding[]): Line[] {
-  const losers = trace.losers
-    .slice(0, MOST_LOSERS)
-    .map(({ rule, reason }) => `${describeRef(rule.source)} ${rule.host}${rule.path}: ${reason}`);
-  if (trace.losers.length > MOST_LOSERS)
-    losers.push(`${trace.losers.length - MOST_LOSERS} more are in -o json.`);
+function loserLines(trace: Trace): Line[] {
+  const losers = closeLosersOf(trace);
+  return [
+    ...losers
+      .slice(0, MOST_LOSERS)
+      .map(({ rule, reason }) => `${describeRef(rule.source)} ${rule.host}${rule.path}: ${reason}`),
+    ...(losers.length > MOST_LOSERS ? [`${losers.length - MOST_LOSERS} more are in -o json.`] : []),
+  ];
+}
+
+function answerLine(first: Trace): Line {
+  const trace = leadingTrace(first);
+  const hops = [first, ...(first.redirects ?? [])].indexOf(trace);
+  return [
+    styled("bold", fullUrlOf(first)),
+    " → ",
+    styled("bold", first.loop ? "a redirect loop" : describeAnswer(trace)),
+    hops > 0 ? `, after ${count(hops, "redirect")}` : "",
+    blockedNote(trace),
+  ];
+}
+
+export function traceLines(first: Trace, findings: readonly PublicFinding[]): Line[] {
+  const trace = leadingTrace(first);
+  const { otherScheme, redirects = [], loop, others = trace.others } = first;
+  const cause = findings.find(({ id }) => id === trace.brokenBy);
   const compact = (title: string, lines: Line[]): Line[] => section(title, lines).slice(0, -1);
   return [
-    [styled("bold", trace.url), " → ", styled("bold", describeAnswer(trace)), blockedNote(trace)],
+    answerLine(first),
     ...indented([
+      ...(otherScheme
+        ? [`${describeSchemeChoice(first)} ${describeAnswer(leadingTrace(otherScheme))}.`]
+        : []),
+      ...compact(
+        loop ? "Redirects in a loop" : "Redirects",
+        (loop || redirects.length > 0 ? [first, ...redirects] : []).map((each): Line => [
+          `${fullUrlOf(each)} → ${describeAnswer(each)}`,
+          styled("dim", each === trace ? "  traced below" : ""),
+        ]),
+      ),
       ...trace.steps.map(({ state, hop, text }): Line => [
         MARKS[state],
         styled("dim", hop.padEnd(11)),
         text,
       ]),
+      ...compact("Cause", cause ? [cause.summary, cause.detail] : []),
       ...compact(
         "Captures",
         (trace.captures ?? []).map((text, index) => `$${index + 1} = "${text}"`),
@@ -64,22 +98,18 @@ export function traceLines(trace: Trace, findings: readonly PublicFinding[]): Li
         "Chosen by chance",
         (trace.candidates ?? []).map(({ service, share }) => `${service}: ${share}`),
       ),
-      ...compact(
-        trace.loop ? "Redirects in a loop" : "Then",
-        (trace.redirects ?? []).map((next) => `${next.url} → ${describeAnswer(next)}`),
-      ),
       ...compact("Guards and limits in force", inForceLines(trace)),
-      ...compact("Rules that lost", losers),
+      ...compact("Rules that lost", loserLines(trace)),
       ...compact(
-        trace.others?.some(({ steps }) => steps.some(({ hop }) => hop === "listener"))
+        others?.some(({ steps }) => steps.some(({ hop }) => hop === "listener"))
           ? "Other Gateways and controllers"
           : "Other controllers",
-        (trace.others ?? []).map((other): Line => [
+        (others ?? []).map((other): Line => [
           `${other.controller} → ${describeAnswer(other)}`,
           styled("dim", other.via ? `  --via ${other.via}` : ""),
         ]),
       ),
-      ...compact("Caveats", trace.caveats),
+      ...compact("Caveats", unique([...trace.caveats, ...first.caveats])),
       ...compact(
         "Findings along this path",
         findings.flatMap((finding) => [headline(finding), ...indented(fixLines(finding))]),

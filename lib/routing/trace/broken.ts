@@ -13,3 +13,10 @@ export function isBroken({ outcome, steps, loop, redirects = [] }: Trace): boole
     redirects.some(isBroken)
   );
 }
+
+/** Of a request and its redirects, the one to lead with: the last, unless only an earlier one breaks. */
+export function leadingTrace(first: Trace): Trace {
+  if (first.loop) return first;
+  const all = [first, ...(first.redirects ?? [])];
+  return all.findLast((each) => isBroken({ ...each, redirects: [] })) ?? all.at(-1) ?? first;
+}

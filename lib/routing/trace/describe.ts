@@ -1,4 +1,15 @@
-import type { Answer } from "../types";
+import { hasScheme } from "../request";
+import type { Answer, Trace } from "../types";
+
+/** With its scheme, which the user may have left out. */
+export function fullUrlOf({ url }: Trace): string {
+  return hasScheme(url) ? url : `http://${url}`;
+}
+
+export function describeSchemeChoice({ scheme = "http" }: Trace): string {
+  const other = scheme === "http" ? "HTTPS" : "HTTP";
+  return `No scheme was given, so both were tried. This is ${scheme.toUpperCase()}. Over ${other}:`;
+}
 
 export function describeAnswer({
   outcome,

@@ -13,16 +13,25 @@ import type { Controller } from "../types";
 /** The host and its own wildcard count for every kind. Only the Gateway API's wildcards go deeper. */
 const SHALLOW_NAMES = 2;
 
-/** The routes under the most specific name that covers the host. */
-export function routesNaming(snapshot: Snapshot, host: string): readonly RouteObject[] {
+function mostSpecific(snapshot: Snapshot, host: string): [string, readonly RouteObject[]] {
   for (const [depth, name] of hostnamesCovering(host).entries()) {
     const routes =
       depth < SHALLOW_NAMES
         ? routesOnHost(snapshot, name).items
         : gatewayRoutesOnHost(snapshot, name);
-    if (routes.length > 0) return routes;
+    if (routes.length > 0) return [name, routes];
   }
-  return [];
+  return [host, []];
+}
+
+/** The most specific name with routes that covers the host: itself, or a wildcard. */
+export function namingHost(snapshot: Snapshot, host: string): string {
+  return mostSpecific(snapshot, host)[0];
+}
+
+/** The routes under that name. */
+export function routesNaming(snapshot: Snapshot, host: string): readonly RouteObject[] {
+  return mostSpecific(snapshot, host)[1];
 }
 
 function controllersOf(snapshot: Snapshot, routes: readonly RouteObject[]): Controller[] {

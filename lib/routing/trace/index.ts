@@ -16,6 +16,7 @@ import { withBlindSpots } from "./blind-spots";
 import { followRedirects } from "./follow";
 import { controllersFor, routesNaming } from "./hosts";
 import { presented } from "./present";
+import { withRedactedUnseen } from "./redacted";
 import { controllerVia, viaChoices } from "./via";
 
 export { describeAnswer } from "./describe";
@@ -96,7 +97,8 @@ function traceOnce(snapshot: Snapshot, request: Request, options: FullTraceOptio
   if (options.explain)
     top.losers = [...unclaimedRules(snapshot, request.host), ...top.losers].slice(0, MAX_LOSERS);
   const seen = top.outcome === "not-found" ? withBlindSpots(snapshot, request, top) : top;
-  const known = withPlaceholdersUnseen(snapshot, request, seen);
+  const filled = withPlaceholdersUnseen(snapshot, request, seen);
+  const known = options.explain ? withRedactedUnseen(snapshot, serving, request, filled) : filled;
   if (options.controller) return known;
   return withHiddenRules(snapshot, withUnmodelledRoutes(snapshot, request, known), (whole) => {
     // The whole cluster has its own copy of the controller, and may have more of that name.

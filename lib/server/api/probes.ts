@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
-import { diagnoseRequest } from "@/lib/diagnosis/on-path";
+import { diagnosePaste } from "@/lib/diagnosis/pasted-request";
 import { explainByProbe, type ProbeExplanation } from "@/lib/probe/explain";
 import { probeFacts, type ProbeFact } from "@/lib/probe/facts";
-import { requestOf } from "@/lib/routing/request";
 import type { Trace } from "@/lib/routing/types";
 import { UserError } from "@/lib/shared/errors";
 import type { ClusterAccess } from "../cluster-access";
@@ -29,10 +28,9 @@ export async function probedTrace(
       "forbidden",
       "Probes are off on this dashboard. Its admin can start it with --allow-probes.",
     );
-  const request = requestOf(written);
-  admitProbe?.(user);
   const { ignore, team: confined } = options;
-  const { trace } = diagnoseRequest(snapshot, request, ignore, via);
+  const { request, trace } = diagnosePaste(snapshot, { ...written, via }, ignore);
+  admitProbe?.(user);
   const explained = await explainByProbe({ type: source.type, snapshot }, request, trace, {
     direct: direct || via !== undefined,
     confined,

@@ -1,10 +1,12 @@
 import * as z from "zod/mini";
 import { SEVERITIES } from "@/lib/checks/types";
-import { diagnoseRequest, type DiagnosedTrace } from "@/lib/diagnosis/on-path";
+import type { DiagnosedTrace } from "@/lib/diagnosis/on-path";
+import { diagnosePaste } from "@/lib/diagnosis/pasted-request";
 import { listFindings } from "@/lib/diagnosis/select";
 import type { FindingList } from "@/lib/diagnosis/types";
 import { allRoutes } from "@/lib/route-kinds/lookups";
-import { curlCommand, requestOf } from "@/lib/routing/request";
+import { readPaste } from "@/lib/routing/paste";
+import { curlCommand } from "@/lib/routing/request";
 import { listRoutes, publicRoute } from "@/lib/routing/table";
 import { UserError } from "@/lib/shared/errors";
 import type { SourceStatus } from "@/lib/sources/types";
@@ -64,13 +66,16 @@ export function routePage(
   };
 }
 
+/** What may be long or hold credentials, and so can stay out of the address. */
+export const traceBody = z.object({ url: z.optional(z.string()), saw: z.optional(z.string()) });
+
 export function tracesOf(
   cluster: ClusterAccess,
   query: URLSearchParams,
-  saw = query.get("saw") || undefined,
+  { url: pasted, saw = query.get("saw") || undefined }: z.infer<typeof traceBody> = {},
 ): (DiagnosedTrace & Partial<Explanation> & { curl: string })[] {
   const { snapshot, options } = cluster;
-  const urls = query.getAll("url");
+  const urls = [...query.getAll("url"), ...(pasted === undefined ? [] : [pasted])];
   const sent = { method: query.get("method") || undefined, headers: query.getAll("header") };
   const via = query.get("via") || undefined;
   if (urls.length === 0 || urls.length > MOST_URLS)
@@ -80,10 +85,11 @@ export function tracesOf(
     connection === "stale"
       ? [`The cluster's data may be out of date. ${problem?.message ?? ""}`.trim()]
       : [];
-  const symptom = saw === undefined ? undefined : parseSymptom(saw, urls);
+  const traced = urls.map((url) => readPaste(url).url);
+  const symptom = saw === undefined ? undefined : parseSymptom(saw, traced);
   return urls.map((url) => {
-    const request = requestOf({ url, ...sent });
-    const answer = diagnoseRequest(snapshot, request, options.ignore, via).trace;
+    const written = { url, via, ...sent };
+    const { request, trace: answer } = diagnosePaste(snapshot, written, options.ignore);
     return {
       ...answer,
       ...(symptom && explainSymptom(snapshot, request, answer, symptom, options.ignore)),

@@ -6,7 +6,7 @@ import { isShared } from "@/lib/diagnosis/rule-scope";
 import { findingsAbout } from "@/lib/diagnosis/select";
 import { ownershipOf } from "@/lib/owners/managers";
 import type { Ownership } from "@/lib/owners/types";
-import { hostsOf, isRoute, rulesOf } from "@/lib/route-kinds";
+import { isRoute, rulesOf } from "@/lib/route-kinds";
 import { indirectUsesOf } from "@/lib/route-kinds/ingress-route/traefik-services";
 import { routesUsing } from "@/lib/route-kinds/lookups";
 import { isGatewayRoute } from "@/lib/routing/gateway-api";
@@ -18,19 +18,19 @@ import { warningsAbout } from "@/lib/snapshot/events";
 import type { ObjectOf } from "@/lib/snapshot/objects";
 import {
   keyOf,
-  nameOf,
   namespaceOf,
   qualifiedName,
   refOf,
   sameRef,
   type ObjectRef,
 } from "@/lib/snapshot/refs";
-import { listAll, present, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
+import { present, type Lookup, type Snapshot } from "@/lib/snapshot/snapshot";
 import { briefFinding, type BriefFinding } from "./brief-finding";
 import { shownYaml } from "./evidence";
 import { factsOf, type ListedKind, type Value } from "./facts";
 import { gatewayDetail, type GatewayDetail } from "./gateway";
 import { countSeverities, worstFirst } from "./health";
+import { objectsMatching } from "./object-search";
 import type { ListQuery } from "./queries";
 import { routeRow, type RouteRow } from "./routes";
 
@@ -88,17 +88,7 @@ export function objectsView(
   query: ListQuery,
   ignore: readonly string[],
 ): ObjectsView {
-  const { items, unseen } = listAll(
-    snapshot,
-    kind,
-    kind === "IngressClass" ? undefined : query.namespace,
-  );
-  const q = query.q?.trim().toLowerCase() ?? "";
-  const matching = items.filter(
-    (object) =>
-      nameOf(object).includes(q) ||
-      (isRoute(object) && hostsOf(object).some((host) => host.includes(q))),
-  );
+  const { items: matching, unseen } = objectsMatching(snapshot, [kind], query);
   const ordered = worstFirst(
     matching,
     (object) => findingsOf(snapshot, object, ignore).own[0]?.severity,

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { headerLines } from "@/lib/routing/request";
 import { route } from "@/lib/server/http/route";
 import { optionalText } from "@/lib/server/views/queries";
 import { traceView } from "@/lib/server/views/trace";
@@ -12,6 +13,6 @@ const traceQuery = z.object({
 });
 
 export const GET = route({ access: "user", query: traceQuery }, ({ cluster, query }) => {
-  const headers = query.headers?.split("\n").filter((line) => line.trim()) ?? [];
+  const headers = headerLines(query.headers);
   return traceView(cluster.snapshot, { ...query, headers }, cluster.options.ignore, query.saw);
 });
