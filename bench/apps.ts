@@ -26,14 +26,40 @@ export const MISSING_PORT = 9090;
 /** Every hundredth Ingress names a port that its Service lacks. All else is healthy. */
 export const isFaulty = ({ serial }: App): boolean => serial % 100 === 0;
 
+export const firstPortOf = (app: App): number => (isFaulty(app) ? MISSING_PORT : 80);
+
 const ROLES = ["checkout", "inventory", "accounts", "reviews", "shipping", "images", "pricing"];
 const NGINX = "nginx.ingress.kubernetes.io";
-const ADDRESS = { loadBalancer: { ingress: [{ ip: "192.0.2.10" }] } };
+export const EXTERNAL_IP = "192.0.2.10";
+const ADDRESS = { loadBalancer: { ingress: [{ ip: EXTERNAL_IP }] } };
+
+/**
+ * Each block of this many apps repeats the first, with other numbers of the same width in its names
+ * and addresses. That lets a stored block be copied byte for byte.
+ */
+export const BLOCK = 100;
+
+const placeInBlock = (serial: number): number => (serial - 1) % BLOCK;
+const padded = (number: number, width: number): string => String(number).padStart(width, "0");
+const lastOctets = ({ serial }: App): string =>
+  `${100 + Math.floor((serial - 1) / BLOCK)}.${100 + placeInBlock(serial)}`;
+
+const NUMBERED = new RegExp(`(${ROLES.join("|")})-(\\d{5})`, "g");
+
+/** Turns the names, addresses and uids of the first block into those of another. */
+export function movedToBlock(text: string, block: number, shape: Shape): string {
+  const namespaces = (block * BLOCK) / shape.appsPerNamespace;
+  return text
+    .replace(NUMBERED, (_, role, serial) => `${role}-${padded(Number(serial) + block * BLOCK, 5)}`)
+    .replace(/team-(\d{4})/g, (_, team) => `team-${padded(Number(team) + namespaces, 4)}`)
+    .replace(/(10\.\d+)\.100\.(?=1\d\d)/g, `$1.${100 + block}.`)
+    .replace(/-[\da-f]{4}-4(?=[\da-f]{3}-)/g, `-${padded(block, 4)}-4`);
+}
 
 export function appOf(shape: Shape, serial: number): App {
-  const role = ROLES[serial % ROLES.length] ?? "";
-  const name = `${role}-${serial}`;
-  const namespace = `team-${Math.ceil(serial / shape.appsPerNamespace)}`;
+  const role = ROLES[placeInBlock(serial) % ROLES.length] ?? "";
+  const name = `${role}-${padded(serial, 5)}`;
+  const namespace = `team-${padded(Math.ceil(serial / shape.appsPerNamespace), 4)}`;
   return {
     serial,
     name,
@@ -44,7 +70,7 @@ export function appOf(shape: Shape, serial: number): App {
       "app.kubernetes.io/name": role,
       "app.kubernetes.io/instance": name,
       "app.kubernetes.io/part-of": namespace,
-      "app.kubernetes.io/version": `2.${serial % 17}.1`,
+      "app.kubernetes.io/version": `2.${placeInBlock(serial) % 17}.1`,
     },
   };
 }
@@ -54,7 +80,7 @@ export function appsOf(shape: Shape): App[] {
 }
 
 /** As `kubectl apply` leaves it, which about doubles an object's size. */
-function applied(
+export function applied(
   apiVersion: string,
   kind: string,
   { name, namespace, labels }: App,
@@ -70,8 +96,12 @@ function applied(
 }
 
 /** A third of the Ingresses rewrite with regular expressions, and on a shared host all do. */
-export function ingressOf(app: App, firstPort = isFaulty(app) ? MISSING_PORT : 80): RawObject {
-  const rewrites = app.prefix !== "" || app.serial % 3 === 0;
+export function ingressOf(
+  app: App,
+  firstPort = firstPortOf(app),
+  more: { annotations?: object; spec?: object } = {},
+): RawObject {
+  const rewrites = app.prefix !== "" || placeInBlock(app.serial) % 3 === 2;
   const routes = rewrites
     ? ["/api", "/v[1-3]", "/assets"].map((path) => [`${path}(/|$)(.*)`, "ImplementationSpecific"])
     : [
@@ -87,24 +117,26 @@ export function ingressOf(app: App, firstPort = isFaulty(app) ? MISSING_PORT : 8
   }));
   const annotations = {
     [`${NGINX}/proxy-read-timeout`]: "120",
+    ...more.annotations,
     ...(rewrites && { [`${NGINX}/use-regex`]: "true", [`${NGINX}/rewrite-target`]: "/$2" }),
   };
-  const spec = { ingressClassName: "nginx", rules: [{ host: app.host, http: { paths } }] };
+  const spec = { ingressClassName: "nginx", rules: [{ host: app.host, http: { paths } }], ...more.spec };
   return { ...applied("networking.k8s.io/v1", "Ingress", app, spec, annotations), status: ADDRESS };
 }
 
 export function serviceOf(app: App, type = "ClusterIP"): RawObject {
   const ports = [{ name: "http", port: 80, targetPort: 8080, protocol: "TCP" }];
-  return applied("v1", "Service", app, { type, selector: app.labels, ports });
+  const clusterIP = app.serial > 0 ? `10.96.${lastOctets(app)}` : undefined;
+  return applied("v1", "Service", app, { type, selector: app.labels, ports, clusterIP });
 }
 
 const podName = (app: App, replica: number, revision = 0): string =>
   `${app.name}-6d4b7c9f8${revision}-r${replica}`;
 
-function podAddress(app: App, replica: number, revision = 0): string {
-  const number = app.serial * 64 + replica;
-  return `10.${128 + (revision % 4) * 16 + (number >> 16)}.${(number >> 8) & 255}.${number & 255}`;
-}
+const podAddress = (app: App, replica: number, revision = 0): string =>
+  `10.${128 + (revision % 2) * 64 + replica}.${lastOctets(app)}`;
+
+const nodeOf = (app: App, replica: number): string => `node-${placeInBlock(app.serial) + replica}`;
 
 /** `revision` gives the endpoints of a later rollout. */
 export function endpointSliceOf(app: App, replicas = 2, revision = 0): RawObject {
@@ -123,7 +155,7 @@ export function endpointSliceOf(app: App, replicas = 2, revision = 0): RawObject
     endpoints: Array.from({ length: replicas }, (_, replica) => ({
       addresses: [podAddress(app, replica, revision)],
       conditions: { ready: true, serving: true, terminating: false },
-      nodeName: `node-${(app.serial + replica) % 150}`,
+      nodeName: nodeOf(app, replica),
       targetRef: {
         kind: "Pod",
         namespace,
@@ -134,7 +166,7 @@ export function endpointSliceOf(app: App, replicas = 2, revision = 0): RawObject
   };
 }
 
-function podOf(app: App, replica: number): RawObject {
+export function podOf(app: App, replica: number, spec: object = {}): RawObject {
   const owner = {
     apiVersion: "apps/v1",
     kind: "ReplicaSet",
@@ -152,21 +184,25 @@ function podOf(app: App, replica: number): RawObject {
       ownerReferences: [owner],
     },
     spec: {
-      nodeName: `node-${(app.serial + replica) % 150}`,
+      nodeName: nodeOf(app, replica),
       containers: [
         { name: "app", image: `registry.test/${app.name}:2`, ports: [{ containerPort: 8080 }] },
       ],
+      ...spec,
     },
     status: {
       phase: "Running",
       podIP: podAddress(app, replica),
-      conditions: [{ type: "Ready", status: "True" }],
-      containerStatuses: [{ name: "app", ready: true, restartCount: 0 }],
+      conditions: ["Initialized", "Ready", "ContainersReady", "PodScheduled"].map((type) => ({
+        type,
+        status: "True",
+      })),
+      containerStatuses: [{ name: "app", ready: true, restartCount: 0, state: { running: {} } }],
     },
   };
 }
 
-function* controller(): Generator<RawObject> {
+export function* ingressNginx(): Generator<RawObject> {
   const labels = {
     "app.kubernetes.io/name": "ingress-nginx",
     "app.kubernetes.io/component": "controller",
@@ -217,7 +253,7 @@ export function namespacesOf(shape: Shape): RawObject[] {
 
 /** Everything but the namespaces: one ingress-nginx, and each app's objects. */
 export function* objectsOf(shape: Shape): Generator<RawObject> {
-  yield* controller();
+  yield* ingressNginx();
   for (const app of appsOf(shape)) {
     yield ingressOf(app);
     yield serviceOf(app);

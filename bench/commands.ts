@@ -22,7 +22,7 @@ export function check(...flags: string[]): Command {
   };
 }
 
-function kubectl(cluster: Cluster, args: string[], output?: string): Command {
+export function kubectl(cluster: Cluster, args: string[], output?: string): Command {
   const flags = [
     "--kubeconfig",
     cluster.kubeconfig,
@@ -33,13 +33,13 @@ function kubectl(cluster: Cluster, args: string[], output?: string): Command {
 }
 
 /** A fast wrong answer is worth nothing. Call it after `check` has run. */
-export function assertPlantedFaults(shape: Shape): void {
-  const { findings } = JSON.parse(readFileSync(RESULT, "utf8")) as FindingList;
+export function assertPlantedFaults(shape: Shape, file = RESULT, namespace?: string): void {
+  const { findings } = JSON.parse(readFileSync(file, "utf8")) as FindingList;
   const found = findings
     .filter(({ severity }) => severity !== "info")
     .map(({ check, object }) => `${check} ${qualifiedName(object)}`);
   const planted = appsOf(shape)
-    .filter(isFaulty)
+    .filter((app) => isFaulty(app) && (!namespace || app.namespace === namespace))
     .map((app) => `backend-port-missing ${qualifiedName(app)}`);
   assert.deepEqual(found.sort(), planted.sort());
 }

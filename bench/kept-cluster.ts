@@ -1,9 +1,12 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import type { Kind } from "@/lib/snapshot/kinds";
 import type { RawObject } from "@/lib/snapshot/objects";
 import { startCluster, type Cluster } from "@/tests/support/cluster";
+import { installCrds } from "@/tests/support/crds";
 import { ROOT } from "@/tests/support/tools";
-import { namespacesOf, objectsOf, type Shape } from "./apps";
+import { BLOCK, namespacesOf, objectsOf, type Shape } from "./apps";
+import { copyFirstBlock } from "./copy-blocks";
 
 export const BENCH_FOLDER = path.join(ROOT, ".cache/bench");
 
@@ -32,12 +35,9 @@ function locate(
   return { collection, target: `${collection}/${name}` };
 }
 
-/** Keeps an object that exists, so that an interrupted load can go on. */
 export async function create(cluster: Cluster, { status, ...object }: RawObject): Promise<void> {
   const { collection, target } = locate(cluster, object);
-  const reply = await cluster.request("POST", collection, object);
-  if (reply.status >= 300 && reply.status !== 409)
-    throw new Error(`${target}: ${reply.body.message}`);
+  await cluster.must("POST", collection, object);
   if (status) await cluster.must("PATCH", `${target}/status`, { status });
 }
 
@@ -49,22 +49,38 @@ export async function remove(cluster: Cluster, object: RawObject): Promise<void>
   await cluster.must("DELETE", locate(cluster, object).target);
 }
 
-export async function populate(cluster: Cluster, shape: Shape): Promise<void> {
-  console.error(`Loading ${shape.apps} apps…`);
+export async function populate(
+  cluster: Cluster,
+  shape: Shape,
+  objects = objectsOf(shape),
+): Promise<void> {
   await inParallel(namespacesOf(shape), (object) => create(cluster, object));
-  await inParallel(objectsOf(shape), (object) => create(cluster, object));
+  await inParallel(objects, (object) => create(cluster, object));
 }
 
-/** Loading takes minutes, so the data is kept for the next run. */
-export async function keptCluster(shape: Shape): Promise<Cluster> {
-  const dir = path.join(BENCH_FOLDER, `apps-${shape.apps}`);
+/** What each app of a cluster consists of. */
+export interface Layout {
+  name: string;
+  crds?: Kind[];
+  objectsOf(shape: Shape): Generator<RawObject>;
+}
+
+export const PLAIN: Layout = { name: "plain", objectsOf };
+
+/** The data is kept for the next run. */
+export async function keptCluster(shape: Shape, layout: Layout): Promise<Cluster> {
+  const dir = path.join(BENCH_FOLDER, `${layout.name}-${shape.apps}`);
   const marker = path.join(dir, "loaded");
-  mkdirSync(dir, { recursive: true });
   if (!existsSync(marker)) {
+    console.error(`Loading ${shape.apps} ${layout.name} apps…`);
+    rmSync(dir, { recursive: true, force: true });
+    mkdirSync(dir, { recursive: true });
     const loading = await startCluster({ dir });
-    await populate(loading, shape);
-    // Restarted, so that a first run measures a server in the same state as later ones.
+    const block = { ...shape, apps: BLOCK };
+    await installCrds(loading, { kinds: layout.crds ?? [] });
+    await populate(loading, block, layout.objectsOf(block));
     await loading.close();
+    await copyFirstBlock(dir, shape);
     writeFileSync(marker, "");
   }
   return startCluster({ dir });

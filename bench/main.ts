@@ -4,8 +4,9 @@ import { cpus, loadavg, totalmem } from "node:os";
 import type { Cluster } from "@/tests/support/cluster";
 import { acquireChromium, acquireTools, CLUSTER_TOOLS } from "../scripts/tools.js";
 import { evenShape } from "./apps";
+import { printHttpRoutes, printProduction } from "./cold-reads";
 import { coldCheck, demoTargets, dumpCost, fileTarget, keptDump } from "./commands";
-import { BENCH_FOLDER, keptCluster } from "./kept-cluster";
+import { BENCH_FOLDER, keptCluster, PLAIN } from "./kept-cluster";
 import { printLopsided } from "./lopsided";
 import { peakMemoryMb, type Cost } from "./measure";
 import { printMigration } from "./migration";
@@ -13,7 +14,7 @@ import * as pages from "./pages";
 import { startDashboard } from "./servers";
 import { duration, memory, printTable, printTargets, type Target } from "./table";
 
-const PARTS = ["check", "pages", "files", "demo", "lopsided", "migrate"];
+const PARTS = ["production", "latency", "httproutes", "check", "pages", "files", "demo", "lopsided", "migrate"];
 const [SMALL, LARGE] = [evenShape(1_000), evenShape(10_000)];
 const LISTING = "`kubectl get ingress -A`";
 
@@ -22,7 +23,7 @@ async function withCluster<T>(
   use: (cluster: Cluster) => Promise<T>,
 ): Promise<T> {
   console.error(`Measuring ${shape.apps} apps…`);
-  const cluster = await keptCluster(shape);
+  const cluster = await keptCluster(shape, PLAIN);
   return use(cluster).finally(() => cluster.close());
 }
 
@@ -114,6 +115,9 @@ async function main(parts: string[]): Promise<void> {
   const machine = `${cpus().length} cores (${cpus()[0]?.model}), ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`;
   console.log(`${machine}. Load average at the start: ${load.toFixed(1)}.`);
   if (load > cpus().length / 2) console.log("The machine is busy, so these figures are not clean.");
+
+  if (parts.includes("production") || parts.includes("latency")) await printProduction(parts);
+  if (parts.includes("httproutes")) await printHttpRoutes();
 
   const targets: Target[] = [];
   const underLoad: string[][] = [];

@@ -23,7 +23,8 @@ export interface Dashboard {
   json<T>(route: string, body?: object): Promise<T>;
 }
 
-export async function startDashboard(
+/** Resolves once it listens, which is before it has read the cluster. */
+export async function launchDashboard(
   cluster: string,
   flags: string[],
   env = {},
@@ -49,9 +50,21 @@ export async function startDashboard(
     json: async (route, body) => (await dashboard.fetch(route, body)).json(),
   };
   await program.waitFor(/Open http/);
-  await eventually(
-    async () => (await dashboard.json<FindingPage>("/findings")).connection === "live",
-  );
+  return dashboard;
+}
+
+export async function untilLive(dashboard: Dashboard): Promise<void> {
+  await eventually(async () => (await dashboard.json<SourceStatus>("/status")).connection === "live");
+  await dashboard.json("/findings");
+}
+
+export async function startDashboard(
+  cluster: string,
+  flags: string[],
+  env = {},
+): Promise<Dashboard> {
+  const dashboard = await launchDashboard(cluster, flags, env);
+  await untilLive(dashboard);
   return dashboard;
 }
 
