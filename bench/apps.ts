@@ -120,7 +120,11 @@ export function ingressOf(
     ...more.annotations,
     ...(rewrites && { [`${NGINX}/use-regex`]: "true", [`${NGINX}/rewrite-target`]: "/$2" }),
   };
-  const spec = { ingressClassName: "nginx", rules: [{ host: app.host, http: { paths } }], ...more.spec };
+  const spec = {
+    ingressClassName: "nginx",
+    rules: [{ host: app.host, http: { paths } }],
+    ...more.spec,
+  };
   return { ...applied("networking.k8s.io/v1", "Ingress", app, spec, annotations), status: ADDRESS };
 }
 

@@ -25,7 +25,12 @@ export function certificateOf(namespace: string): string {
     pem = String(
       execFileSync("openssl", [
         ...["req", "-x509", "-key", signingKey().file, "-days", "3650", "-set_serial", "1"],
-        ...["-subj", `/CN=${namespace}`, "-addext", `subjectAltName=DNS:*.${namespace}.example.com`],
+        ...[
+          "-subj",
+          `/CN=${namespace}`,
+          "-addext",
+          `subjectAltName=DNS:*.${namespace}.example.com`,
+        ],
       ]),
     );
     certificates.set(namespace, pem);

@@ -85,7 +85,10 @@ async function commandCosts(
 }
 
 /** From starting `serve` until the overview holds every planted fault. */
-async function firstPage(kubeconfig: string, shape: Shape): Promise<Record<"first" | "whole", Cost>> {
+async function firstPage(
+  kubeconfig: string,
+  shape: Shape,
+): Promise<Record<"first" | "whole", Cost>> {
   const runs: Record<"first" | "whole", Cost>[] = [];
   for (let run = 0; run < RUNS; run++) {
     const began = performance.now();

@@ -43,7 +43,7 @@ export async function copyFirstBlock(dir: string, shape: Shape): Promise<void> {
   };
   await eventually(() => fetch(`${url}/health`));
   const first: Entry[] = [];
-  for (let from = "/registry/"; ; ) {
+  for (let from = "/registry/"; ;) {
     const range = { key: encode(from), range_end: encode("/registry0"), limit: BATCH };
     const { kvs = [] } = await call("range", range);
     const last = kvs.at(-1);

@@ -14,7 +14,17 @@ import * as pages from "./pages";
 import { startDashboard } from "./servers";
 import { duration, memory, printTable, printTargets, type Target } from "./table";
 
-const PARTS = ["production", "latency", "httproutes", "check", "pages", "files", "demo", "lopsided", "migrate"];
+const PARTS = [
+  "production",
+  "latency",
+  "httproutes",
+  "check",
+  "pages",
+  "files",
+  "demo",
+  "lopsided",
+  "migrate",
+];
 const [SMALL, LARGE] = [evenShape(1_000), evenShape(10_000)];
 const LISTING = "`kubectl get ingress -A`";
 

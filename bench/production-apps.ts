@@ -80,7 +80,11 @@ function* companionsOf({ serial, name, namespace, labels }: App): Generator<RawO
     "tls.crt": base64(certificateOf(namespace)),
     "tls.key": base64(signingKey().pem),
   };
-  yield core("Secret", { name: `${name}-tls`, labels }, { type: "kubernetes.io/tls", data: keyPair });
+  yield core(
+    "Secret",
+    { name: `${name}-tls`, labels },
+    { type: "kubernetes.io/tls", data: keyPair },
+  );
   yield core(
     "Secret",
     { name: `sh.helm.release.v1.${name}.v1`, labels: { owner: "helm", name, status: "deployed" } },

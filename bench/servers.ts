@@ -54,7 +54,9 @@ export async function launchDashboard(
 }
 
 export async function untilLive(dashboard: Dashboard): Promise<void> {
-  await eventually(async () => (await dashboard.json<SourceStatus>("/status")).connection === "live");
+  await eventually(
+    async () => (await dashboard.json<SourceStatus>("/status")).connection === "live",
+  );
   await dashboard.json("/findings");
 }
 

@@ -37,7 +37,8 @@ export function useStatus(base: string): SourceStatus {
         // A slower reply to the poll would put an older status back.
         await client.cancelQueries({ queryKey: ["status", base] });
         client.setQueryData(["status", base], status);
-        void refresh();
+        // Until the first load ends, notices tell only its progress.
+        if (status.connection !== "loading") void refresh();
       },
       stop.signal,
     );

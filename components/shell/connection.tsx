@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { Cluster } from "@/components/data/hooks";
 import { Age } from "@/components/ui/age";
 import { Badge } from "@/components/ui/badge";
+import { PartialBanner } from "./load-progress";
 
 export function Connection({
   cluster: { status, type, session },
@@ -24,7 +25,7 @@ export function Connection({
         (problem ? (
           <Badge tone="error">Not connected</Badge>
         ) : (
-          <Badge tone="neutral">Loading</Badge>
+          <Badge tone="neutral">{status.partial ? "Partial" : "Loading"}</Badge>
         ))}
       {session.readOnly && <Badge>Read-only</Badge>}
     </div>
@@ -32,6 +33,7 @@ export function Connection({
 }
 
 export function Banner({ cluster: { status, type } }: { cluster: Cluster }): ReactNode {
+  if (status.partial) return <PartialBanner progress={status.progress} />;
   if (status.connection === "stale")
     return (
       <Strip icon={Unplug} className="bg-warning-soft text-warning">

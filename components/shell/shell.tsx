@@ -94,7 +94,7 @@ function Frame({
               tabIndex={-1}
               className="relative min-h-0 flex-1 overflow-y-auto outline-none"
             >
-              {status.connection === "loading" ? (
+              {status.connection === "loading" && !status.partial ? (
                 <FirstLoad name={name} status={status} />
               ) : (
                 children

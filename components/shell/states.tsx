@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
 import type { SourceStatus } from "@/lib/sources/types";
+import { KindsRead } from "./load-progress";
 
 export function WholePage({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -96,6 +97,7 @@ export function FirstLoad({
             {progress &&
               `${progress.kindsDone} of ${progress.kindsTotal} kinds, ${progress.objects.toLocaleString("en")} objects`}
           </p>
+          <KindsRead progress={progress} className="justify-center" />
         </Empty>
       )}
     </div>

@@ -20,7 +20,7 @@ export function Switcher({ clusters }: { clusters: readonly ClusterEntry[] }): R
   const namespaces = useQuery({
     queryKey: ["namespaces", base],
     queryFn: () => request<string[]>(`${base}/views/namespaces`),
-    enabled: status.connection !== "loading",
+    enabled: status.connection !== "loading" || status.partial === true,
     refetchInterval: 15_000,
   });
   return (

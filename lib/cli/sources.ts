@@ -1,6 +1,5 @@
 import { UserError } from "@/lib/shared/errors";
-import { count } from "@/lib/shared/text";
-import { ALL_KINDS, KINDS } from "@/lib/snapshot/kinds";
+import { ALL_KINDS, KINDS, type Kind } from "@/lib/snapshot/kinds";
 import type { ManifestFile } from "@/lib/sources/files/documents";
 import type { ManifestSet } from "@/lib/sources/files/manifests";
 import type { PassedOver } from "@/lib/sources/files/passed-over";
@@ -11,12 +10,15 @@ import type { SourceFlags } from "./flags";
 import { tuneForShortRun } from "./short-run";
 import { print, warn, withProgress } from "./terminal";
 import { passedOverLines } from "./text/passed-over";
+import { progressLine } from "./text/progress";
 
 export interface Needs {
   /** Follow the cluster's changes, as verifying a repair must. */
   watch?: boolean;
   /** Compare the snapshot with changed copies, which is cheap only when reads are recorded. */
   overlays?: boolean;
+  /** Kinds to read only as far as `ask` needs them. The command must look at none of them otherwise. */
+  onDemand?: readonly Kind[];
   /** Takes the list of what was passed over, which otherwise goes to standard error. */
   onPassedOver?(passedOver: readonly PassedOver[]): void;
 }
@@ -130,7 +132,11 @@ export async function openCluster(
   tuneForShortRun();
   const watch = Boolean(needs.watch ?? needs.overlays);
   return {
-    source: openLiveSource(context, { namespace: flags.namespace, watch }),
+    source: openLiveSource(context, {
+      namespace: flags.namespace,
+      watch,
+      onDemand: needs.onDemand,
+    }),
     namespace: context.namespace,
   };
 }
@@ -144,13 +150,7 @@ function requireSight({ snapshot: { coverage } }: Source): void {
 
 async function whenReady<T>(source: Source, use: (source: Source) => T | Promise<T>): Promise<T> {
   try {
-    await withProgress(source.ready(), () => {
-      const { progress } = source.status();
-      const done =
-        progress &&
-        `: ${count(progress.objects, "object")}, ${progress.kindsDone} of ${progress.kindsTotal} kinds`;
-      return `Reading ${source.name}${done ?? ""}`;
-    });
+    await withProgress(source.ready(), () => progressLine(source));
     requireSight(source);
     return await use(source);
   } finally {

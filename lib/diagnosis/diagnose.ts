@@ -4,71 +4,84 @@ import { CHECKS } from "@/lib/checks";
 import type { Check } from "@/lib/checks/define";
 import { kindsOf } from "@/lib/checks/reads";
 import { CAUSE } from "@/lib/checks/causes";
-import { SEVERITIES, type Finding, type Fix, type NotChecked } from "@/lib/checks/types";
+import { SEVERITIES, type Finding, type Fix } from "@/lib/checks/types";
+import type { Kind } from "@/lib/snapshot/kinds";
 import type { KubeObject } from "@/lib/snapshot/objects";
-import { refKey, refOf, sameRef, type ObjectRef } from "@/lib/snapshot/refs";
+import { refKey, refOf, sameRef } from "@/lib/snapshot/refs";
 import { flatMapInChunks } from "@/lib/snapshot/chunks";
-import { defineQuery, listAll, type Listing, type Snapshot } from "@/lib/snapshot/snapshot";
+import { defineQuery, type Listing, type Snapshot } from "@/lib/snapshot/snapshot";
 import { invalidObjects } from "@/lib/snapshot/validation";
 import { CHECKS_BY_KIND } from "./choose-checks";
+import { allSubjects, subjectsInFocus, type Subjects } from "./focus";
+import { tallyUnchecked } from "./not-checked";
 import { checkSubject, CLEAN, type SeenFault, type SubjectResult } from "./run-checks";
 import { withSafetyConfirmed } from "./safety";
-import type { Diagnosis } from "./types";
+import type { Diagnosis, Unchecked } from "./types";
 
-const MOST_NAMED_PER_REASON = 5;
 const MOST_URLS = 8;
 
 export const diagnose = defineQuery(
   "diagnosis",
   () => "",
   (snapshot: Snapshot): Diagnosis => {
-    const faults: SeenFault[] = [];
-    const notChecked = new Map<string, NotChecked>();
-    const noteNotChecked = (check: string, reason: string, object?: ObjectRef): void => {
-      const entry = notChecked.get(`${check} ${reason}`) ?? {
-        check,
-        reason,
-        count: 0,
-        objects: [],
-      };
-      notChecked.set(`${check} ${reason}`, entry);
-      if (!object || entry.objects.some((named) => sameRef(named, object))) return;
-      if (entry.count++ < MOST_NAMED_PER_REASON) entry.objects.push(object);
-    };
-
-    const byKind = subjectsByKind(snapshot).map(({ checks, items, unseen }) => ({
-      checks,
-      unseen,
-      hasSubjects: items.length > 0,
-      remarks: flatMapInChunks(snapshot, "subjects", items, remarksOn),
-    }));
-    // Fixes are tried last: V8 would otherwise compile the pass above for overlays too, and slowly.
-    for (const { checks, unseen, hasSubjects, remarks } of byKind) {
-      for (const check of checks) {
-        const reason = unseen ?? (hasSubjects ? whyNeedsUnseen(snapshot, check) : undefined);
-        if (reason) noteNotChecked(check.id, reason);
-      }
-      for (const { subject, result, hasSafeFix } of remarks) {
-        for (const fault of (hasSafeFix ? withSafetyConfirmed(snapshot, subject) : result).faults)
-          faults.push(fault);
-        for (const { check, reason } of result.notChecked)
-          noteNotChecked(check, reason, refOf(subject));
-      }
-    }
+    const subjects = subjectsInFocus(snapshot);
+    const near = checkAll(snapshot, subjects);
+    const causes = new Set(
+      near.faults.flatMap(({ finding, explains }) => (explains.length > 0 ? finding.id : [])),
+    );
+    const isEnough = !near.findings.some((each) =>
+      subjects.reachesBeyond(each, causes.has(each.id)),
+    );
+    const { faults, findings, unchecked } = isEnough
+      ? near
+      : checkAll(snapshot, allSubjects(snapshot));
     return {
-      findings: foldSymptoms(faults).sort(worstFirst),
-      notChecked: [...notChecked.values()],
+      findings,
+      unchecked,
+      notChecked: tallyUnchecked(unchecked),
       faultIds: new Set(faults.map(({ finding }) => finding.id)),
     };
   },
 );
 
-function subjectsByKind(snapshot: Snapshot): (Listing<KubeObject> & { checks: Check[] })[] {
+function checkAll(
+  snapshot: Snapshot,
+  subjects: Subjects,
+): { faults: SeenFault[]; findings: Finding[]; unchecked: Unchecked[] } {
+  const faults: SeenFault[] = [];
+  const unchecked: Unchecked[] = [];
+  const byKind = subjectsByKind(snapshot, subjects).map(({ kind, checks, items, unseen }) => ({
+    checks,
+    unseen,
+    hasSubjects: items.length > 0 || (checks.length > 0 && subjects.existBeyond(kind)),
+    remarks: flatMapInChunks(snapshot, "subjects", items, remarksOn),
+  }));
+  // Fixes are tried last: V8 would otherwise compile the pass above for overlays too, and slowly.
+  for (const { checks, unseen, hasSubjects, remarks } of byKind) {
+    for (const check of checks) {
+      const reason = unseen ?? (hasSubjects ? whyNeedsUnseen(snapshot, check) : undefined);
+      if (reason) unchecked.push({ check: check.id, reason });
+    }
+    for (const { subject, result, hasSafeFix } of remarks) {
+      for (const fault of (hasSafeFix ? withSafetyConfirmed(snapshot, subject) : result).faults)
+        faults.push(fault);
+      for (const { check, reason } of result.notChecked)
+        unchecked.push({ check, reason, object: refOf(subject) });
+    }
+  }
+  return { faults, findings: foldSymptoms(faults).sort(worstFirst), unchecked };
+}
+
+function subjectsByKind(
+  snapshot: Snapshot,
+  subjects = allSubjects(snapshot),
+): (Listing<KubeObject> & { kind: Kind; checks: Check[] })[] {
   return [...CHECKS_BY_KIND].map(([kind, all]) => {
     const checks = all.filter(({ checksInvalid }) => !checksInvalid);
     return {
+      kind,
       checks,
-      ...(checks.length > 0 ? listAll(snapshot, kind) : invalidObjects(snapshot, kind)),
+      ...(checks.length > 0 ? subjects.of(kind) : invalidObjects(snapshot, kind)),
     };
   });
 }

@@ -2,7 +2,8 @@ import type { NotChecked } from "@/lib/checks/types";
 import { groupBy, unique, uniqueBy } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
 import { ALL_KINDS, KINDS } from "@/lib/snapshot/kinds";
-import { describeRef, refKey } from "@/lib/snapshot/refs";
+import { describeRef, refKey, sameRef } from "@/lib/snapshot/refs";
+import type { Unchecked } from "./types";
 
 /** All that one reason kept from being checked, as pages, reports and the terminal show it. */
 export interface NotCheckedGroup {
@@ -13,7 +14,21 @@ export interface NotCheckedGroup {
 }
 
 const MOST_NAMED = 3;
+const MOST_LISTED = 5;
 const RESOURCE = new RegExp(`\\b(${ALL_KINDS.map((kind) => KINDS[kind].plural).join("|")})\\b`);
+
+/** One entry for each check and reason. With a namespace, other namespaces' objects do not count. */
+export function tallyUnchecked(unchecked: readonly Unchecked[], namespace?: string): NotChecked[] {
+  const entries = new Map<string, NotChecked>();
+  for (const { check, reason, object } of unchecked) {
+    if (namespace && (object?.namespace ?? namespace) !== namespace) continue;
+    const entry = entries.get(`${check} ${reason}`) ?? { check, reason, count: 0, objects: [] };
+    entries.set(`${check} ${reason}`, entry);
+    if (!object || entry.objects.some((named) => sameRef(named, object))) continue;
+    if (entry.count++ < MOST_LISTED) entry.objects.push(object);
+  }
+  return [...entries.values()];
+}
 
 interface Parts {
   entry?: NotChecked;

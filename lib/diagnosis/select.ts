@@ -4,6 +4,7 @@ import type { Finding } from "@/lib/checks/types";
 import { qualifiedName, refKey, type FieldPath, type ObjectRef } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { diagnose } from "./diagnose";
+import { tallyUnchecked } from "./not-checked";
 import type { Diagnosis, FindingFilter, FindingList, PublicFinding } from "./types";
 
 export type Locate = (ref: ObjectRef, field?: FieldPath) => Finding["source"];
@@ -39,7 +40,7 @@ export function listFindings(
   introduced: readonly Finding[] = [],
 ): FindingList {
   const { namespace, severity, ignore = [], named = [] } = filter;
-  const { findings, notChecked, faultIds } = diagnose(snapshot);
+  const { findings, notChecked, unchecked, faultIds } = diagnose(snapshot);
   const inScope = [...introduced.filter(({ id }) => !faultIds.has(id)), ...findings]
     .filter(({ id, unlisted }) => !unlisted || named.includes(id))
     .filter((finding) => !namespace || touchesNamespace(finding, namespace))
@@ -61,13 +62,7 @@ export function listFindings(
   return {
     version: 1,
     findings: shown.map((finding) => publicFinding(finding, locate)),
-    notChecked: notChecked.filter(
-      ({ count, objects }) =>
-        !namespace ||
-        count === 0 ||
-        count > objects.length ||
-        objects.some((ref) => (ref.namespace ?? namespace) === namespace),
-    ),
+    notChecked: namespace ? tallyUnchecked(unchecked, namespace) : notChecked,
     counts,
     silenced: inScope.filter(({ silenced }) => silenced).length,
   };

@@ -1,11 +1,21 @@
 import type { Finding, NotChecked, Severity } from "@/lib/checks/types";
 import type { RouteChange } from "@/lib/routing/types";
+import type { ObjectRef } from "@/lib/snapshot/refs";
 import type { Diff } from "./diff";
+
+/** One check that could not run, on one object or on all of a kind. */
+export interface Unchecked {
+  check: string;
+  reason: string;
+  object?: ObjectRef;
+}
 
 export interface Diagnosis {
   /** Worst first, one per cause. Includes unlisted findings, and those silenced by annotation. */
   findings: Finding[];
+  /** `unchecked`, tallied. */
   notChecked: NotChecked[];
+  unchecked: Unchecked[];
   /** Ids of every fault seen, also those folded into their cause. */
   faultIds: ReadonlySet<string>;
 }

@@ -153,6 +153,7 @@ class Replay extends SnapshotWrapper {
       ...diagnosis,
       findings: diagnosis.findings.filter(({ id }) => wanted?.has(id) ?? true),
       notChecked: diagnosis.notChecked.filter(({ reason }) => !reason.includes(LEFT_OUT)),
+      unchecked: diagnosis.unchecked.filter(({ reason }) => !reason.includes(LEFT_OUT)),
     };
   }
 

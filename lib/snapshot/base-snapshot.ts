@@ -1,5 +1,6 @@
 import { dequal } from "dequal";
 import { unseenReason, type Coverage } from "./coverage";
+import { NOT_READ_YET, type Demand, type Selection } from "./demand";
 import type { Kind } from "./kinds";
 import { Memo } from "./memo";
 import { bucketKey, bucketRead, ObjectTable } from "./object-table";
@@ -7,7 +8,7 @@ import type { KubeObject, ObjectOf } from "./objects";
 import { Overlay } from "./overlay";
 import { refKey, refOf } from "./refs";
 import { ScratchMemo } from "./scratch-memo";
-import type { Index, Listing, Lookup, Snapshot, Update } from "./snapshot";
+import type { Focus, Index, Listing, Lookup, Snapshot, Update } from "./snapshot";
 import { notFound } from "./unapplied";
 
 export interface SnapshotOptions {
@@ -16,6 +17,8 @@ export interface SnapshotOptions {
   serverVersion?: string;
   /** Off for a one-time diagnosis, which saves the memory that recorded reads take. */
   tracking?: boolean;
+  /** Without tracking: takes the lookups that miss an object which is read on demand. */
+  demand?: Demand;
 }
 
 /** More updates than this at once are cheaper to index and diagnose from scratch. */
@@ -30,14 +33,29 @@ export class BaseSnapshot implements Snapshot {
   private readonly memo = new Memo();
   /** Takes the memo's place when reads are not tracked. */
   private readonly scratch?: ScratchMemo;
+  private readonly demand?: Demand;
+  private roundFocus?: Focus;
   private readonly deadlines = new Set<number>();
 
   constructor(objects: Iterable<KubeObject>, options: SnapshotOptions) {
     this.coverage = options.coverage ?? {};
     this.now = options.now;
     this.serverVersion = options.serverVersion;
+    this.demand = options.demand;
     if (options.tracking === false) this.scratch = new ScratchMemo();
     for (const object of objects) this.table.set({ ref: refOf(object), object });
+  }
+
+  get focus(): Focus | undefined {
+    if (!this.demand) return undefined;
+    this.scratch?.noteProvisional();
+    return this.roundFocus;
+  }
+
+  /** Call before a question runs again: it keeps every derived value that missed nothing. */
+  beginRound(focus?: Focus): void {
+    this.roundFocus = focus;
+    this.scratch?.dropProvisional();
   }
 
   get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>> {
@@ -45,7 +63,8 @@ export class BaseSnapshot implements Snapshot {
     if (this.memo.isRecording) this.memo.noteRead(refKey(ref));
     const value = this.table.get(ref) as ObjectOf<K> | undefined;
     if (value) return { state: "present", value };
-    const reason = unseenReason(this.coverage, kind, namespace);
+    const reason =
+      this.whyUnread(kind, [{ namespace, name }]) ?? unseenReason(this.coverage, kind, namespace);
     return reason ? { state: "unseen", reason } : notFound(this, ref);
   }
 
@@ -54,11 +73,19 @@ export class BaseSnapshot implements Snapshot {
       this.memo.noteRead(bucketRead(index, bucketKey(index, key, namespace)));
     const items = this.table.bucket(index, key, namespace) as readonly ObjectOf<K>[];
     this.scratch?.noteWork(items.length);
-    return { items, unseen: unseenReason(this.coverage, index.kind, namespace) };
+    const unread = this.demand?.isPartial(index.kind)
+      ? this.whyUnread(index.kind, selectionsFor(index, key, namespace))
+      : undefined;
+    return { items, unseen: unread ?? unseenReason(this.coverage, index.kind, namespace) };
   }
 
   sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
-    return this.table.bucket(index, key, namespace).length;
+    const { demand } = this;
+    // A search then keeps to the buckets that it has already asked for.
+    const isUnread =
+      demand?.isPartial(index.kind) &&
+      !selectionsFor(index, key, namespace).every((each) => demand.hasRead(index.kind, each));
+    return isUnread ? Number.MAX_SAFE_INTEGER : this.table.bucket(index, key, namespace).length;
   }
 
   hasPassed(time: number): boolean {
@@ -80,11 +107,13 @@ export class BaseSnapshot implements Snapshot {
 
   /** Returns whether anything that we keep may have changed. */
   update(updates: readonly Update[]): boolean {
-    if (updates.length > BULK_UPDATES) {
-      this.table.dropIndexes();
-      this.forgetAll();
+    // What arrives on demand was seen by no derived value that outlasts its round.
+    const isSupply = this.demand && updates.every(({ ref }) => !this.table.get(ref));
+    if (isSupply || updates.length > BULK_UPDATES) {
+      this.table.dropIndexes(new Set(updates.map(({ ref }) => ref.kind)));
+      if (!isSupply) this.forgetAll();
       for (const update of updates) this.table.set(update);
-      return true;
+      return updates.length > 0;
     }
     let changed = false;
     for (const update of updates) {
@@ -119,6 +148,12 @@ export class BaseSnapshot implements Snapshot {
     this.forget(this.memo.keysStartingWith(prefix));
   }
 
+  private whyUnread(kind: Kind, selections: readonly Selection[]): string | undefined {
+    if (!this.demand?.ask(kind, selections)) return undefined;
+    this.scratch?.noteProvisional();
+    return NOT_READ_YET;
+  }
+
   private forget(reads: readonly string[]): void {
     this.memo.invalidate(reads);
     this.scratch?.clear();
@@ -128,4 +163,9 @@ export class BaseSnapshot implements Snapshot {
     this.memo.clear();
     this.scratch?.clear();
   }
+}
+
+function selectionsFor(index: Index, key: string, namespace: string | undefined): Selection[] {
+  const within = index.namespaced ? namespace : undefined;
+  return (index.selections?.(key) ?? [{}]).map((each) => ({ namespace: within, ...each }));
 }

@@ -111,8 +111,8 @@ export class ObjectTable {
   }
 
   /** Rebuilding beats splicing when a whole list arrives at once. */
-  dropIndexes(): void {
-    this.indexes.clear();
+  dropIndexes(kinds: ReadonlySet<Kind>): void {
+    for (const [id, { index }] of this.indexes) if (kinds.has(index.kind)) this.indexes.delete(id);
   }
 
   private sortedByName(kind: Kind): KubeObject[] {

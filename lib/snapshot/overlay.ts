@@ -1,10 +1,11 @@
 import { unseenReason, type Coverage } from "./coverage";
+import { NOT_READ_YET } from "./demand";
 import type { Kind } from "./kinds";
 import type { Memo } from "./memo";
 import { bucketKey, bucketsOf, byName, positionIn, type ObjectTable } from "./object-table";
 import type { KubeObject, ObjectOf } from "./objects";
 import { refKey, type ObjectRef } from "./refs";
-import type { Index, Listing, Lookup, Snapshot, Update } from "./snapshot";
+import type { Focus, Index, Listing, Lookup, Snapshot, Update } from "./snapshot";
 import { notFound } from "./unapplied";
 
 /** A snapshot with a few objects changed. It reuses every derived value that they do not affect. */
@@ -34,6 +35,10 @@ export class Overlay implements Snapshot {
     this.kinds = new Set(updates.map(({ ref }) => ref.kind));
   }
 
+  get focus(): Focus | undefined {
+    return this.base.focus;
+  }
+
   get overlaid(): ObjectRef[] {
     return [...this.updates.values()].map(({ ref }) => ref);
   }
@@ -43,7 +48,9 @@ export class Overlay implements Snapshot {
     const update = this.kinds.has(kind) ? this.updates.get(refKey(ref)) : undefined;
     if (!update) {
       const found = this.base.get(kind, namespace, name);
-      return found.state === "present" || unseenReason(this.coverage, kind, namespace)
+      return found.state === "present" ||
+        (found.state === "unseen" && found.reason === NOT_READ_YET) ||
+        unseenReason(this.coverage, kind, namespace)
         ? found
         : notFound(this, ref);
     }
@@ -62,7 +69,7 @@ export class Overlay implements Snapshot {
   }
 
   sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
-    return this.table.bucket(index, key, namespace).length;
+    return this.base.sizeHint(index, key, namespace);
   }
 
   hasPassed(time: number): boolean {

@@ -12,6 +12,7 @@ const slicesByService = defineIndex({
   kind: "EndpointSlice",
   namespaced: true,
   keys: (slice) => [slice.metadata.labels?.[SERVICE_NAME_LABEL] ?? ""],
+  selections: (name) => [{ label: `${SERVICE_NAME_LABEL}=${name}` }],
 });
 
 export function slicesOf(snapshot: Snapshot, service: Service): Listing<EndpointSlice> {

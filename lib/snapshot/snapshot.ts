@@ -1,5 +1,6 @@
 import { flatMap } from "@/lib/shared/collections";
 import type { Coverage } from "./coverage";
+import type { Selection } from "./demand";
 import { ALL_KINDS, type Kind } from "./kinds";
 import type { KubeObject, ObjectOf } from "./objects";
 import type { ObjectRef } from "./refs";
@@ -23,6 +24,11 @@ export interface Index<K extends Kind = Kind> {
   namespaced?: true;
   /** Readers promise not to use `status`, so a status update does not run them again. */
   ignoresStatus?: true;
+  /**
+   * Where a kind is read on demand: lists that together hold every object under this key. Without
+   * it, a lookup has its whole namespace read, or the whole kind.
+   */
+  selections?(key: string): Selection[];
 }
 
 /** An object's new state, or its deletion when `object` is missing. */
@@ -41,6 +47,12 @@ export interface RequestTarget {
   headers: Record<string, string>;
 }
 
+/** What a question is about. With neither field, it is about the whole cluster. */
+export interface Focus {
+  namespace?: string;
+  objects?: readonly ObjectRef[];
+}
+
 /** A read-only view of a cluster. Every read is recorded against the derived value that made it. */
 export interface Snapshot {
   readonly coverage: Coverage;
@@ -49,6 +61,8 @@ export interface Snapshot {
   readonly serverVersion?: string;
   /** The whole snapshot behind one user's view. Read it only to say that something is hidden. */
   readonly unfiltered?: Snapshot;
+  /** Where kinds are read on demand: the diagnosis need only be right about this. */
+  readonly focus?: Focus;
   /** For an excerpt of a cluster: why this request cannot be traced, if that is so. */
   blindSpot?(request: RequestTarget): string | undefined;
   get<K extends Kind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>>;
@@ -99,11 +113,12 @@ export function defineQuery<T, A = void>(
 }
 
 const WHOLE_KINDS = new Map(
-  ALL_KINDS.map((kind): [Kind, { all: Index; inNamespace: Index }] => [
+  ALL_KINDS.map((kind): [Kind, { all: Index; inNamespace: Index; held: Index }] => [
     kind,
     {
       all: { id: `${kind}-all`, kind, keys: () => [""] },
       inNamespace: { id: `${kind}-in-namespace`, kind, keys: () => [""], namespaced: true },
+      held: { id: `${kind}-all`, kind, keys: () => [""], selections: () => [] },
     },
   ]),
 );
@@ -115,6 +130,11 @@ export function listAll<K extends Kind>(
 ): Listing<ObjectOf<K>> {
   const index = WHOLE_KINDS.get(kind)?.[namespace ? "inNamespace" : "all"];
   return snapshot.find(index as Index<K>, "", namespace);
+}
+
+/** Like `listAll`, but of a kind that is read on demand it gives what has been read, and asks for no more. */
+export function listHeld<K extends Kind>(snapshot: Snapshot, kind: K): Listing<ObjectOf<K>> {
+  return snapshot.find(WHOLE_KINDS.get(kind)?.held as Index<K>, "");
 }
 
 export function present<T>(lookup: Lookup<T>): T | undefined {

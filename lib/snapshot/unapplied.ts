@@ -33,6 +33,8 @@ export function vagueObjects<K extends Kind>(snapshot: Snapshot, kind: K): reado
       )
         ? [""]
         : [],
+    // Only files hold placeholders.
+    selections: () => [],
   };
   vagueIndexes.set(kind, index);
   return snapshot.find(index, "").items as readonly ObjectOf<K>[];

@@ -54,6 +54,7 @@ const podsByLabel = defineIndex({
     pod.status?.phase === "Succeeded" || pod.status?.phase === "Failed"
       ? []
       : labelPairs(pod.metadata.labels),
+  selections: (label) => [{ label }],
 });
 
 /** Starts from the rarest label, so that one shared by a whole namespace costs nothing. */

@@ -1,7 +1,8 @@
 import type { Change } from "@/lib/snapshot/changes";
+import type { Kind } from "@/lib/snapshot/kinds";
 import type { RawObject } from "@/lib/snapshot/objects";
 import type { ObjectRef } from "@/lib/snapshot/refs";
-import type { Snapshot } from "@/lib/snapshot/snapshot";
+import type { Focus, Snapshot } from "@/lib/snapshot/snapshot";
 
 export interface SourceStatus {
   connection: "loading" | "live" | "stale";
@@ -9,8 +10,18 @@ export interface SourceStatus {
   currentAt?: number;
   /** Why it is not live, and the next step. */
   problem?: { code: string; message: string };
-  /** During the first load. */
-  progress?: { kindsDone: number; kindsTotal: number; objects: number };
+  /** While a cluster is being read. */
+  progress?: Progress;
+  /** During the first load: the routes are in the snapshot, and other kinds are still unseen. */
+  partial?: true;
+}
+
+export interface Progress {
+  kindsDone: number;
+  kindsTotal: number;
+  objects: number;
+  /** Those that have objects or are still being read. */
+  kinds: { kind: Kind; objects: number; done: boolean }[];
 }
 
 /** Where a snapshot comes from: a cluster, files, or the sample. */
@@ -23,8 +34,13 @@ export interface Source {
   /** Changes in place between turns of the event loop, so read it synchronously. */
   readonly snapshot: Snapshot;
   status(): SourceStatus;
-  /** Resolves after the first load, or rejects with a `UserError` when that fails. */
-  ready(): Promise<void>;
+  /** Resolves after the first load, or its early part if that is enough, or rejects with a `UserError` when that fails. */
+  ready(enough?: Pick<SourceStatus, "partial">): Promise<void>;
+  /**
+   * For a cluster that is read on demand: runs the question, reads what it looked for and did not
+   * see, and runs it again until it misses nothing. The question must have no side effects.
+   */
+  answer?<T>(question: (snapshot: Snapshot) => T, focus?: Focus): Promise<T>;
   /** Calls back, coalesced, when the snapshot or the status changes. Returns the way to stop. */
   subscribe(listener: () => void): () => void;
   /** Missing for files. */

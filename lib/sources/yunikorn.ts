@@ -33,11 +33,16 @@ const queueConfigMaps = defineIndex({
   id: "configmap-yunikorn",
   kind: "ConfigMap",
   keys: (configMap) => (isQueueConfigMap(configMap) ? [""] : []),
+  selections: () => YUNIKORN_CONFIG_MAPS.map((name) => ({ name })),
 });
+
+export function allQueueConfigMaps(snapshot: Snapshot): readonly ConfigMap[] {
+  return snapshot.find(queueConfigMaps, "").items;
+}
 
 /** The ConfigMaps that hold queues, with the scheduler's verdict noted on them. */
 export function validateAllQueues(snapshot: Snapshot, url: string | undefined): Promise<Update[]> {
-  return validateQueues(snapshot, snapshot.find(queueConfigMaps, "").items, url);
+  return validateQueues(snapshot, allQueueConfigMaps(snapshot), url);
 }
 
 /** The same for the namespaces of these objects, which must be in the snapshot. */

@@ -31,6 +31,7 @@ const servicesByName = defineIndex({
   kind: "Service",
   ignoresStatus: true,
   keys: ({ metadata }) => [metadata.name],
+  selections: (name) => [{ name }],
 });
 
 export function backendField({ backends: [{ field }] }: BackendRule, key: string): FieldPath {

@@ -3,7 +3,7 @@ import type { Service, ServicePort } from "@/lib/snapshot/objects";
 import { portsOf, targetPortOf } from "@/lib/snapshot/services";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { declaredPort } from "./pod-ports";
-import { membersOf } from "./service-members";
+import { membersOf, soleWorkloadOf } from "./service-members";
 
 export interface Spoken {
   protocol: "HTTP" | "HTTPS" | "GRPC";
@@ -36,7 +36,7 @@ export function protocolOf(
   // Many TLS servers call their port http, but none of them listens on 80.
   if (own === "HTTP") return target === 80 ? { protocol: own, certain: false } : undefined;
 
-  const pod = membersOf(snapshot, service)[0]?.sample;
+  const pod = soleWorkloadOf(snapshot, service) ?? membersOf(snapshot, service)[0]?.sample;
   const inPod = namedProtocol(pod ? (declaredPort(pod, port)?.name ?? "") : String(target));
   if (inPod) return inPod === "HTTP" ? undefined : { protocol: inPod, certain: inPod === own };
   if (own === "GRPC") return { protocol: own, certain: false };

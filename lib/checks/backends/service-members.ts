@@ -1,11 +1,12 @@
-import { groupBy } from "@/lib/shared/collections";
+import { groupBy, only } from "@/lib/shared/collections";
 import { workloadNameOf } from "@/lib/owners/generated";
 import type { Pod, Service, Workload } from "@/lib/snapshot/objects";
 import { namespaceOf, refOf, type ObjectRef, nameOf } from "@/lib/snapshot/refs";
-import { countEndpoints, portsOf } from "@/lib/snapshot/services";
+import { countEndpoints, portsOf, slicesOf } from "@/lib/snapshot/services";
 import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { readinessOf, selectPods, selectWorkloads } from "@/lib/snapshot/workloads";
 import type { Precondition } from "../define";
+import { declaredPort } from "./pod-ports";
 
 /** One workload behind a Service, with a pod or a template that shows what its pods look like. */
 export interface Member {
@@ -45,8 +46,40 @@ export const membersOf = defineQuery(
   },
 );
 
-export const hasMembers: Precondition<"Service"> = ({ snapshot, object }) =>
-  membersOf(snapshot, object).length > 0;
+/**
+ * The one workload behind a Service, when its template speaks for the pods: it is rolled out, its
+ * replicas are all the endpoints, and it declares every target port. The pods need not be read then.
+ */
+export const soleWorkloadOf = defineQuery(
+  "service-sole-workload",
+  nameOf,
+  (snapshot: Snapshot, given: Service): Workload | undefined => {
+    const service = objectAt(snapshot, refOf(given)) as Service;
+    const selected = selectWorkloads(snapshot, namespaceOf(service), service.spec?.selector ?? {});
+    const workload = only(selected.items);
+    const replicas = workload && rolledOutReplicasOf(workload);
+    if (!replicas || !portsOf(service).every((port) => declaredPort(workload, port)))
+      return undefined;
+
+    const { items: slices, unseen } = slicesOf(snapshot, service);
+    // A dual-stack Service lists each pod twice.
+    const endpoints = slices
+      .filter(({ addressType }) => addressType === slices[0]?.addressType)
+      .flatMap(({ endpoints = [] }) => endpoints);
+    const areReady = endpoints.every(({ conditions }) => conditions?.ready !== false);
+    return !unseen && areReady && endpoints.length === replicas ? workload : undefined;
+  },
+);
+
+/** Undefined unless all its pods are ready and run its present template. */
+function rolledOutReplicasOf(workload: Workload): number | undefined {
+  const { status = {}, metadata } = workload;
+  const { ready, wanted } = readinessOf(workload) ?? {};
+  const updated = status.updatedReplicas ?? status.updatedNumberScheduled;
+  const isObserved = (status.observedGeneration ?? 0) >= (metadata.generation ?? 0);
+  const isSettled = [ready, updated, status.replicas ?? wanted].every((each) => each === wanted);
+  return isObserved && isSettled ? wanted : undefined;
+}
 
 /** The Service has no port, or one without a ready endpoint. */
 export const lacksEndpoints: Precondition<"Service"> = ({ snapshot, object }) =>

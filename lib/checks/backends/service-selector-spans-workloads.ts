@@ -10,7 +10,7 @@ import { containersOf, podLabelsOf } from "@/lib/snapshot/workloads";
 import { defineCheck, fault } from "../define";
 import { urlsOf } from "../ingress-facts";
 import { listensOn } from "./pod-ports";
-import { membersOf, type Member, hasMembers } from "./service-members";
+import { membersOf, type Member, soleWorkloadOf } from "./service-members";
 import { usesOf } from "./service-uses";
 
 const ROLE_LABELS = [
@@ -45,10 +45,10 @@ export const serviceSelectorSpansWorkloads = defineCheck({
     "A used Service selects workloads that differ in at least two of program, role label and ports. Stable and canary copies of one app are fine. It is advice when a named `targetPort` keeps traffic away from the strangers, and a warning when all of them declare the port.",
   remedy: "Add a label to the selector that only the intended pods have.",
   subjects: ["Service"],
-  reads: ["controllers", "webhooks", "Pod", "Service"],
+  reads: ["controllers", "webhooks", "EndpointSlice", "Pod", "Service"],
   needs: ["routes", "webhooks", "workloads"],
-  when: hasMembers,
   *run({ snapshot, object: service }) {
+    if (soleWorkloadOf(snapshot, service)) return;
     const uses = hasSelector(service) ? usesOf(snapshot, service) : undefined;
     const members = uses ? membersOf(snapshot, service).slice(0, MOST_COMPARED) : [];
     if (!uses || members.length < 2) return;

@@ -17,7 +17,7 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { urlsOf } from "../ingress-facts";
 import { probedPorts, SIDE_PORT, looksLikeWeb } from "./pod-ports";
-import { membersOf, hasMembers } from "./service-members";
+import { membersOf, soleWorkloadOf } from "./service-members";
 import { usesOf } from "./service-uses";
 
 function isController(container: Container): boolean {
@@ -35,8 +35,8 @@ export const serviceTargetPort = defineCheck({
   subjects: ["Service"],
   reads: ["controllers", "webhooks", "EndpointSlice", "Pod", "Service"],
   needs: ["routes", "webhooks", "workloads"],
-  when: hasMembers,
   *run({ snapshot, object: service }) {
+    if (soleWorkloadOf(snapshot, service)) return;
     const uses = hasSelector(service) ? usesOf(snapshot, service) : undefined;
     const members = uses ? membersOf(snapshot, service) : [];
     const containers = members.flatMap(({ sample }) => containersOf(sample));

@@ -21,6 +21,7 @@ const secretsByName = defineIndex({
   id: "secret-name",
   kind: "Secret",
   keys: ({ metadata }) => [metadata.name],
+  selections: (name) => [{ name }],
 });
 
 export const tlsSecretMissing = defineCheck({

@@ -1,10 +1,11 @@
 import { SEVERITIES, type Severity } from "@/lib/checks/types";
 import { isHarmful } from "@/lib/diagnosis/diff";
-import { listFindings } from "@/lib/diagnosis/select";
 import type { FindingList } from "@/lib/diagnosis/types";
 import type { PassedOver } from "@/lib/sources/files/passed-over";
-import { validateAllQueues, schedulerUrl } from "@/lib/sources/yunikorn";
+import { NEEDED_NEARBY, SELDOM_NEEDED } from "@/lib/sources/on-demand";
+import { schedulerUrl } from "@/lib/sources/yunikorn";
 import { commandLine, EXIT, type ExitStatus, type OutputFlags } from "../flags";
+import { findingsIn } from "../questions";
 import { listPassedOver, withFilesOnCluster, withSource, type Needs } from "../sources";
 import { print, printJson, styled, type Line } from "../terminal";
 import { differenceLines } from "../text/differences";
@@ -59,13 +60,9 @@ export async function run(flags: CheckFlags): Promise<ExitStatus> {
 
 function checkSource(flags: CheckFlags, needs: Needs): Promise<Checked> {
   const yunikornUrl = schedulerUrl(flags.yunikornUrl);
-  return withSource(flags, needs, async ({ type, snapshot, locate }) => {
-    const verdicts = type === "live" ? await validateAllQueues(snapshot, yunikornUrl) : [];
-    const list = listFindings(
-      verdicts.length > 0 ? snapshot.overlay(verdicts) : snapshot,
-      flags,
-      locate,
-    );
+  const onDemand = flags.namespace ? NEEDED_NEARBY : SELDOM_NEEDED;
+  return withSource(flags, { ...needs, onDemand }, async (source) => {
+    const list = await findingsIn(source, flags, yunikornUrl);
     return { list, lines: () => list.findings.flatMap(findingLines) };
   });
 }

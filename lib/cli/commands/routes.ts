@@ -1,10 +1,13 @@
 import { backendShares, describeMatches } from "@/lib/route-kinds/describe";
 import { allRoutes } from "@/lib/route-kinds/lookups";
 import type { Rule } from "@/lib/route-kinds/types";
+import { runningControllers } from "@/lib/routing/controllers";
 import { listRoutes, publicRoute } from "@/lib/routing/table";
 import type { Route } from "@/lib/routing/types";
 import { describeRef, qualifiedName } from "@/lib/snapshot/refs";
+import { NEEDED_NEARBY, SELDOM_NEEDED } from "@/lib/sources/on-demand";
 import { EXIT, type ExitStatus, type OutputFlags } from "../flags";
+import { ask } from "../questions";
 import { withSource } from "../sources";
 import { print, printJson, warn } from "../terminal";
 import { table } from "../text/layout";
@@ -40,10 +43,12 @@ function rowOf({ rule, match, rewrite, controller, state, reason }: Route): stri
 }
 
 export async function run(flags: OutputFlags): Promise<ExitStatus> {
-  const routes = await withSource(flags, {}, ({ type, snapshot }) => {
-    const { unseen } = allRoutes(snapshot, flags.namespace);
-    if (unseen && type === "live") warn(`There may be more routes: ${unseen}`);
-    return listRoutes(snapshot, { namespace: flags.namespace });
+  const onDemand = flags.namespace ? NEEDED_NEARBY : SELDOM_NEEDED;
+  const routes = await withSource(flags, { onDemand }, async (source) => {
+    const { unseen } = allRoutes(source.snapshot, flags.namespace);
+    if (unseen && source.type === "live") warn(`There may be more routes: ${unseen}`);
+    await ask(source, runningControllers);
+    return ask(source, (snapshot) => listRoutes(snapshot, { namespace: flags.namespace }));
   });
   if (flags.output === "json") printJson(routes.map((route) => publicRoute(route)));
   else print(routes.length > 0 ? table(headingOf(routes), routes.map(rowOf)) : ["No routes."]);

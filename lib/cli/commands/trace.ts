@@ -1,12 +1,10 @@
-import { diagnoseRequest } from "@/lib/diagnosis/on-path";
 import type { ProbeExplanation } from "@/lib/probe/explain";
 import { curlCommand, requestOf } from "@/lib/routing/request";
-import type { Request, Trace } from "@/lib/routing/types";
 import { UserError } from "@/lib/shared/errors";
-import type { Source } from "@/lib/sources/types";
-import { explainSymptom } from "@/lib/symptoms/causes";
+import { NEEDED_NEARBY } from "@/lib/sources/on-demand";
 import { parseSymptom } from "@/lib/symptoms/parse";
 import { EXIT, type ExitStatus, type OutputFlags } from "../flags";
+import { tracesIn } from "../questions";
 import { withSource } from "../sources";
 import { print, printJson, styled } from "../terminal";
 import { explanationLines } from "../text/causes";
@@ -51,26 +49,19 @@ export async function run(flags: TraceFlags, urls: string[]): Promise<ExitStatus
     ignore,
   };
 
-  /** What the user says that they saw comes before what one probe happens to meet. */
-  async function explain(
-    source: Source,
-    request: Request,
-    trace: Trace,
-  ): Promise<Partial<ProbeExplanation>> {
-    const probed =
-      flags.probe &&
-      (await (await import("@/lib/probe/explain")).explainByProbe(source, request, trace, options));
-    return {
-      ...probed,
-      ...(symptom && explainSymptom(source.snapshot, request, trace, symptom, ignore)),
-    };
-  }
-
-  await withSource(flags, {}, async (source) => {
+  // A probe looks its addresses up between requests, where nothing can be read on demand.
+  const onDemand = flags.probe ? undefined : NEEDED_NEARBY;
+  await withSource(flags, { onDemand }, async (source) => {
     const traces = [];
-    for (const request of requests) {
-      const { trace, findings } = diagnoseRequest(source.snapshot, request, ignore, via);
-      const explanation = await explain(source, request, trace);
+    for (const answer of await tracesIn(source, requests, { ignore, via, symptom })) {
+      const { request, trace, findings } = answer;
+      const probed =
+        flags.probe &&
+        (await (
+          await import("@/lib/probe/explain")
+        ).explainByProbe(source, request, trace, options));
+      // What the user says that they saw comes before what one probe happens to meet.
+      const explanation: Partial<ProbeExplanation> = { ...probed, ...answer.explanation };
       traces.push({
         trace,
         findings,

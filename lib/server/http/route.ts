@@ -18,6 +18,8 @@ const PARTIAL_WAIT_MS = 2_000;
 /** nginx's status for it. Only the log sees this. */
 const CLIENT_LEFT = 499;
 
+type Loading = "wait" | "routes" | "partial" | "ignore";
+
 interface RouteOptions<Body, Query> {
   access: AccessLevel;
   body?: Schema<Body>;
@@ -27,8 +29,8 @@ interface RouteOptions<Body, Query> {
 
 interface ClusterRouteOptions<Body, Query> extends RouteOptions<Body, Query> {
   access: Exclude<AccessLevel, "public">;
-  /** During the first load: wait for it, wait briefly, or go ahead even if it fails. */
-  loading?: "wait" | "partial" | "ignore";
+  /** During the first load: wait for it, for its routes, briefly, or go ahead even if it fails. */
+  loading?: Loading;
   /** False for a handler that reads no findings, and so need not wait for the checks. */
   findings?: false;
 }
@@ -118,7 +120,7 @@ export function route<Body = undefined, Query = undefined>(
     const { runtime, caller, origin, params, signal, onProgress } = call;
     const { source, release } = runtime.clusters.lease(params.cluster ?? "");
     try {
-      if (options.loading !== "ignore") await loaded(source, options.loading === "partial");
+      await loaded(source, options.loading);
       const access = (await caller?.access?.()) ?? {
         snapshot: source.snapshot,
         writer: source.writer,
@@ -144,9 +146,13 @@ export function route<Body = undefined, Query = undefined>(
 }
 
 /** A cluster that was never read has no findings, which must not pass for health. */
-async function loaded(source: Source, briefly: boolean): Promise<void> {
-  const { connection, problem } = source.status();
-  if (connection !== "loading") return;
+async function loaded(source: Source, loading: Loading = "wait"): Promise<void> {
+  const { connection, problem, partial } = source.status();
+  if (connection !== "loading" || loading === "ignore") return;
   if (problem) throw new UserError(problem.code as ErrorCode, problem.message);
-  await (briefly ? Promise.race([source.ready(), sleep(PARTIAL_WAIT_MS)]) : source.ready());
+  if (loading === "wait") return source.ready();
+  if (partial) return;
+  await (loading === "routes"
+    ? source.ready({ partial: true })
+    : Promise.race([source.ready(), sleep(PARTIAL_WAIT_MS)]));
 }

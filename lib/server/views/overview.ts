@@ -1,3 +1,4 @@
+import type { NotChecked } from "@/lib/checks/types";
 import { listFindings } from "@/lib/diagnosis/select";
 import { ROUTE_KINDS, type RouteKindName } from "@/lib/route-kinds";
 import { allRoutes } from "@/lib/route-kinds/lookups";
@@ -34,6 +35,8 @@ export function overviewView(
   const { findings } = listFindings(snapshot, { namespace, q, severity, ignore: options.ignore });
   return {
     ...page,
+    // One line for each check, where there would be one for each object that it waits for.
+    ...(view.source.status().partial && { notChecked: stillLoading(page.notChecked) }),
     routes: ROUTE_KINDS.map((kind) => ({
       kind,
       total: items.filter((route) => route.kind === kind).length,
@@ -45,6 +48,15 @@ export function overviewView(
       !namespacesView(snapshot).includes(namespace),
     safeFixes: findings.filter(({ fixes }) => fixes.some(({ safe }) => safe)).length,
   };
+}
+
+function stillLoading(entries: readonly NotChecked[]): NotChecked[] {
+  return unique(entries.map(({ check }) => check)).map((check) => ({
+    check,
+    reason: "The cluster is still being read.",
+    count: 0,
+    objects: [],
+  }));
 }
 
 /** The kinds worth a tab: one from a CRD only if an object of it is in sight. */

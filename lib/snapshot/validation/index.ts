@@ -97,7 +97,13 @@ export function invalidNote(raw: RawObject, kind: Kind): Invalid | undefined {
 const INVALID = new Map(
   ALL_KINDS.map((kind): [Kind, Index] => [
     kind,
-    { id: `${kind}-invalid`, kind, keys: ({ notes }) => (notes?.invalid ? [""] : []) },
+    {
+      id: `${kind}-invalid`,
+      kind,
+      keys: ({ notes }) => (notes?.invalid ? [""] : []),
+      // A cluster holds only what its API server has accepted.
+      selections: () => [],
+    },
   ]),
 );
 

@@ -1,20 +1,16 @@
+import { setImmediate } from "node:timers/promises";
 import { qualifiedName, nameOf } from "@/lib/snapshot/refs";
 import type { Reference } from "@/lib/route-kinds/types";
-import { messageOf } from "@/lib/shared/errors";
-import type { CertificateFacts, ObjectOf } from "@/lib/snapshot/objects";
-import { readCertificate } from "@/lib/sources/certificate";
-import { hasStatus } from "./api-errors";
+import type { ObjectOf } from "@/lib/snapshot/objects";
 import type { ApiClient } from "./client";
-import { resourcePath } from "./discovery";
 import { STILL_LOADING } from "./kind-reader";
+import { readSecrets, type SecretContents } from "./secret-data";
 
 type Secret = ObjectOf<"Secret">;
 
-export interface SecretFacts {
+export interface SecretFacts extends SecretContents {
   /** Of the Secret's metadata when it was read. */
   version: string;
-  type?: string;
-  certificate: CertificateFacts;
 }
 
 export interface CertificateHost {
@@ -25,9 +21,9 @@ export interface CertificateHost {
   /** Undefined when the Secret is not in sight. */
   versionOf(name: string): string | undefined;
   changed(name: string): void;
+  /** Nothing is left to read. */
+  idle(): void;
 }
-
-const CONCURRENT_READS = 8;
 
 /** Reads the certificate of each Secret that a route or a listener names, and again when it changes. */
 export class Certificates {
@@ -35,13 +31,10 @@ export class Certificates {
   private readonly users = new Map<string, number>();
   private readonly facts = new Map<string, SecretFacts>();
   private readonly queue = new Set<string>();
-  private readonly inFlight = new Set<string>();
+  /** Set while Secrets are queued or being read. */
+  reading?: Promise<void>;
 
   constructor(private readonly host: CertificateHost) {}
-
-  get isBusy(): boolean {
-    return this.queue.size + this.inFlight.size > 0;
-  }
 
   /** `name` tells the holder from all others, also of other kinds. */
   holderChanged(name: string, references: readonly Reference[]): void {
@@ -89,48 +82,30 @@ export class Certificates {
     return { ...secret, ...(type && { type }), notes: { ...secret.notes, certificate } };
   }
 
+  /** Reading starts once the present list or event has queued all that it names. */
   private enqueue(name: string): void {
     this.queue.add(name);
-    this.startReads();
+    this.reading ??= setImmediate().then(() => this.readQueued());
   }
 
-  private startReads(): void {
-    for (const name of this.queue) {
-      if (this.inFlight.size >= CONCURRENT_READS || this.host.signal.aborted) return;
-      if (this.inFlight.has(name)) continue;
-      this.queue.delete(name);
-      const version = this.host.versionOf(name);
-      const last = this.facts.get(name);
-      if (
-        version === undefined ||
-        (last?.version === version && last.certificate.state !== "unseen")
-      )
-        continue;
-
-      this.inFlight.add(name);
-      void this.read(name).then((facts) => {
-        this.inFlight.delete(name);
-        this.facts.set(name, { version, ...facts });
-        this.secretChanged(name);
-        this.startReads();
-        this.host.changed(name);
-      });
-    }
-  }
-
-  /** The API cannot send the certificate without the key, so the reply goes no further than here. */
-  private async read(name: string): Promise<Omit<SecretFacts, "version">> {
+  private async readQueued(): Promise<void> {
     const { client, signal } = this.host;
-    const path = resourcePath("Secret", "v1", ...name.split("/"));
-    try {
-      const { type, data } = await client.json<{ type?: string; data?: Record<string, string> }>({
-        path,
-        signal,
-      });
-      return { type, certificate: readCertificate(data?.["tls.crt"]) };
-    } catch (error) {
-      const reason = hasStatus(error, 403) ? "reading secrets is forbidden" : messageOf(error);
-      return { certificate: { state: "unseen", reason } };
+    while (this.queue.size > 0 && !signal.aborted) {
+      const versions = new Map<string, string>();
+      for (const name of this.queue) {
+        const [version, last] = [this.host.versionOf(name), this.facts.get(name)];
+        const isKnown = last?.version === version && last?.certificate.state !== "unseen";
+        if (version !== undefined && !isKnown) versions.set(name, version);
+      }
+      this.queue.clear();
+      const read = await readSecrets(client, [...versions.keys()], signal);
+      for (const [name, contents] of read) {
+        this.facts.set(name, { version: versions.get(name) ?? "", ...contents });
+        this.secretChanged(name);
+        this.host.changed(name);
+      }
     }
+    this.reading = undefined;
+    this.host.idle();
   }
 }

@@ -1,16 +1,18 @@
 import { isRecord } from "@/lib/shared/collections";
 import { UserError } from "@/lib/shared/errors";
+import type { Selection } from "@/lib/snapshot/demand";
 import type { Kind } from "@/lib/snapshot/kinds";
 import type { RawObject } from "@/lib/snapshot/objects";
 import { ApiError, NetworkError } from "./api-errors";
 import { parseJson, type ApiClient, type ApiRequest } from "./client";
 import { resourcePath } from "./discovery";
 
-/** One kind at one version, in one namespace or in all. */
-export interface Collection {
+/** One kind at one version, or a part of it. */
+export interface Collection extends Selection {
   kind: Kind;
   apiVersion: string;
-  namespace?: string;
+  /** Without it, only a Secret's metadata is asked for. */
+  withData?: boolean;
 }
 
 export type Item = RawObject & {
@@ -23,47 +25,73 @@ export interface WatchEvent {
 }
 
 interface Page {
-  metadata?: { resourceVersion?: string; continue?: string };
+  metadata?: { resourceVersion?: string; continue?: string; remainingItemCount?: number };
   items?: Item[] | null;
 }
 
 const PAGE_SIZE = 500;
 
+/** What no check reads stays on the server. */
+const FIELD_SELECTORS: Partial<Record<Kind, string>> = {
+  Event: "type=Warning",
+  Secret: "type!=helm.sh/release.v1",
+};
+
 function requestFor(
-  { kind, apiVersion, namespace }: Collection,
+  { kind, apiVersion, namespace, name, label, field, withData }: Collection,
   shape: string,
   query: ApiRequest["query"],
 ): ApiRequest {
+  const named = name !== undefined && `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}`;
+  const fieldSelector = [FIELD_SELECTORS[kind], field, named].filter(Boolean).join() || undefined;
+  const isMetadata = kind === "Secret" && !withData;
   return {
     path: resourcePath(kind, apiVersion, namespace),
-    query: { fieldSelector: kind === "Event" ? "type=Warning" : undefined, ...query },
-    accept: kind === "Secret" ? `application/json;as=${shape};g=meta.k8s.io;v=v1` : undefined,
+    query: { fieldSelector, labelSelector: label, ...query },
+    accept: isMetadata ? `application/json;as=${shape};g=meta.k8s.io;v=v1` : undefined,
   };
 }
 
-/** Returns the resource version to watch from. */
+interface ListOptions {
+  signal: AbortSignal;
+  /** 0 asks for everything at once. */
+  pageSize?: number;
+  /** Gives no items unless the first page holds them all. */
+  firstPageOnly?: boolean;
+  /** Lists the cluster as it was at this resource version. */
+  asOf?: string;
+  onItems(items: Item[]): void;
+}
+
+export interface Listed {
+  /** To watch from. */
+  resourceVersion: string;
+  /** Set when more pages were left: how many objects they hold, or 0 if the server does not say. */
+  remaining?: number;
+}
+
 export async function list(
   client: ApiClient,
   collection: Collection,
-  {
-    signal,
-    paged,
-    onItems,
-  }: { signal: AbortSignal; paged: boolean; onItems: (items: Item[]) => void },
-): Promise<string> {
-  let token: string | undefined;
+  { signal, pageSize = PAGE_SIZE, firstPageOnly, asOf, onItems }: ListOptions,
+): Promise<Listed> {
+  let start: ApiRequest["query"] = asOf
+    ? { resourceVersion: asOf, resourceVersionMatch: "Exact" }
+    : {};
   for (;;) {
-    const query = { limit: paged ? PAGE_SIZE : undefined, continue: token };
-    const page = await client.json<Page>({
+    const query: ApiRequest["query"] = { limit: pageSize || undefined, ...start };
+    const { items, metadata = {} }: Page = await client.json<Page>({
       ...requestFor(collection, "PartialObjectMetadataList", query),
       signal,
     });
+    const { resourceVersion, continue: token, remainingItemCount = 0 } = metadata;
     // Taking some other JSON for an empty list would report every object as missing.
-    if (page.items === undefined || page.metadata?.resourceVersion === undefined)
+    if (items === undefined || resourceVersion === undefined)
       throw new UserError("api-error", `${client.context.server} did not answer with a list.`);
-    onItems(page.items ?? []);
-    token = page.metadata.continue;
-    if (!token) return page.metadata.resourceVersion;
+    if (token && firstPageOnly) return { resourceVersion, remaining: remainingItemCount };
+    onItems(items ?? []);
+    if (!token) return { resourceVersion };
+    start = { continue: token };
   }
 }
 
@@ -74,8 +102,7 @@ export async function lookUp(
   name: string,
   options: Pick<ApiRequest, "signal" | "timeoutMs">,
 ): Promise<Item | undefined> {
-  const query = { fieldSelector: `metadata.name=${name}` };
-  const request = requestFor(collection, "PartialObjectMetadataList", query);
+  const request = requestFor({ ...collection, name }, "PartialObjectMetadataList", {});
   return (await client.json<Page>({ ...request, ...options })).items?.[0];
 }
 

@@ -1,7 +1,9 @@
 import { dequal } from "dequal";
+import pLimit from "p-limit";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROUTE_KINDS } from "@/lib/route-kinds";
 import type { UserError } from "@/lib/shared/errors";
+import type { Selection } from "@/lib/snapshot/demand";
 import { ingest } from "@/lib/snapshot/ingest";
 import type { Kind } from "@/lib/snapshot/kinds";
 import type { KubeObject } from "@/lib/snapshot/objects";
@@ -9,6 +11,7 @@ import { qualifiedName, type ObjectRef } from "@/lib/snapshot/refs";
 import { asUserError, hasStatus } from "./api-errors";
 import type { ApiClient } from "./client";
 import { list, watch, lookUp, type Collection, type Item, type WatchEvent } from "./list-watch";
+import { planReads } from "./plan-reads";
 import { backoffMs, jittered, type Timing } from "./timing";
 
 /** `behind` still holds its objects and expects to catch up. `forbidden` and `failed` hold none. */
@@ -18,13 +21,17 @@ export interface ReflectorHost {
   readonly client: ApiClient;
   readonly timing: Timing;
   readonly watching: boolean;
+  /** Resolves when it is this kind's turn to be listed for the first time. */
+  turnOf(kind: Kind): Promise<void>;
+  /** If set, a kind with more objects than this is read only as far as `extend` asks. */
+  mostUnasked(kind: Kind): number | undefined;
   /** Stops the reflector if the whole server is down, which is no fault of one kind. */
   confirmConnection(): Promise<void>;
   /** Gives the equal object that is already held, if any, so that only one copy lives. */
   intern(object: KubeObject): KubeObject;
   objectChanged(kind: Kind, name: string): void;
   stateChanged(reflector: Reflector): void;
-  progressed(objects: number): void;
+  progressed(kind: Kind, objects: number): void;
 }
 
 interface Contents {
@@ -49,6 +56,7 @@ const URGENT_KINDS: Kind[] = [
 
 const LIST_ATTEMPTS = 3;
 const LIST_PATIENCE_MS = 10_000;
+const CONCURRENT_PARTS = 16;
 const WATCH_ATTEMPTS = 2;
 /** An expired watch opens like any other, and reports the error a moment later. */
 const WATCH_SETTLE_MS = 200;
@@ -67,6 +75,8 @@ export class Reflector {
   state: ReflectorState = "loading";
   problem?: UserError;
   contents = noContents();
+  /** Set while it holds only the parts that were asked for. */
+  partial?: { size: number; partsRead: number };
   private resourceVersion = "";
   private readonly stopping = new AbortController();
   /** Ends the present watch. */
@@ -104,8 +114,38 @@ export class Reflector {
     this.listening.abort();
   }
 
-  private async run(): Promise<void> {
+  /** Reads more of a kind that is partial, and returns the selections that it now holds whole. */
+  async extend(wanted: readonly Selection[]): Promise<Selection[]> {
+    const parts = this.partial && planReads(wanted, this.partial);
+    if (this.partial && parts) {
+      this.partial.partsRead += parts.length;
+      const limit = pLimit(CONCURRENT_PARTS);
+      const reads = await Promise.allSettled(parts.map((part) => limit(() => this.add(part))));
+      if (reads.every(({ status }) => status === "fulfilled")) return parts;
+    }
+    // This also serves a server that refuses a selector, and it knows how to retry and give up.
     await this.load();
+    return [{}];
+  }
+
+  /** As of the first list, so that an old route is never checked against newer objects. */
+  private async add(part: Selection): Promise<void> {
+    const { kind } = this.collection;
+    const onItems = (items: Item[]): void => {
+      for (const item of items) {
+        this.put(this.contents, item);
+        this.host.objectChanged(kind, qualifiedName(item.metadata));
+      }
+      this.host.progressed(kind, items.length);
+    };
+    const options = { signal: this.stopping.signal, asOf: this.resourceVersion, onItems };
+    await list(this.host.client, { ...this.collection, ...part }, options);
+  }
+
+  private async run(): Promise<void> {
+    const { kind, namespace } = this.collection;
+    await this.host.turnOf(kind);
+    await this.load(namespace ? undefined : this.host.mostUnasked(kind));
     while (this.host.watching) {
       if (!(await this.follow())) {
         // The kind can be listed but not watched, so poll it.
@@ -117,23 +157,27 @@ export class Reflector {
   }
 
   /** Lists until that works; when not watching, until it is clear that it will not. */
-  private async load(): Promise<void> {
+  private async load(most?: number): Promise<void> {
     const { signal } = this.stopping;
     const began = Date.now();
     let paged = true;
+    this.partial = undefined;
     for (let failures = 1; ; failures++) {
       try {
         const fresh = noContents();
         const onItems = (items: Item[]): void => {
           for (const item of items) this.put(fresh, item);
-          this.host.progressed(items.length);
+          this.host.progressed(this.collection.kind, items.length);
         };
-        this.resourceVersion = await list(this.host.client, this.collection, {
+        const { resourceVersion, remaining } = await list(this.host.client, this.collection, {
           signal,
-          paged,
+          pageSize: paged ? most : 0,
+          firstPageOnly: most !== undefined,
           onItems,
         });
         signal.throwIfAborted();
+        this.resourceVersion = resourceVersion;
+        if (remaining !== undefined) this.partial = { size: remaining, partsRead: 0 };
         this.replace(fresh);
         return this.enter("current");
       } catch (error) {

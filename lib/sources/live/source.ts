@@ -2,9 +2,11 @@ import { dequal } from "dequal";
 import { UserError } from "@/lib/shared/errors";
 import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
 import { unseenEverywhere } from "@/lib/snapshot/coverage";
-import { KINDS, type Kind } from "@/lib/snapshot/kinds";
+import { Demand, type Selection } from "@/lib/snapshot/demand";
+import { KINDS, WORKLOAD_KINDS, type Kind } from "@/lib/snapshot/kinds";
 import { refOf, type ObjectRef } from "@/lib/snapshot/refs";
-import { objectAt, type Update } from "@/lib/snapshot/snapshot";
+import { objectAt, type Focus, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
+import { answerOnDemand } from "@/lib/sources/on-demand";
 import type { Source, SourceStatus, Writer } from "@/lib/sources/types";
 import { asUserError } from "./api-errors";
 import type { SecretFacts } from "./certificates";
@@ -22,6 +24,12 @@ export interface LiveOptions {
   namespace?: string;
   /** False lists once, and records no reads. */
   watch?: boolean;
+  /**
+   * Without `watch`: built-in kinds to read only as far as `answer` needs them, unless one has no
+   * more objects than `mostUnasked`.
+   */
+  onDemand?: readonly Kind[];
+  mostUnasked?: number;
   secrets?: boolean;
   timing?: Partial<Timing>;
 }
@@ -42,6 +50,19 @@ const CLOCK_TICK_MS = 1_000;
 const CONNECT_TIMEOUT_MS = 5_000;
 /** A server can serve for days with one readiness check failing, so stop waiting for it. */
 const STARTUP_PATIENCE_MS = 30_000;
+/** So few objects cost less than asking for some of them later. */
+const MOST_UNASKED = 20;
+
+/** The bulky kinds that routes and the first findings can do without. */
+const LATER_KINDS: Kind[] = [
+  ...WORKLOAD_KINDS,
+  "EndpointSlice",
+  "Secret",
+  "Pod",
+  "ConfigMap",
+  "Job",
+  "Event",
+];
 
 /** Publishes what is read as a snapshot, but only while all kinds are equally fresh. */
 class ClusterSource implements LiveSource {
@@ -71,6 +92,12 @@ class ClusterSource implements LiveSource {
   /** True while the server is asked about the references to recheck. */
   private isConfirming = false;
   private announced?: SourceStatus;
+  private readonly demand?: Demand;
+  /** True while `answer` waits for what a question has asked for. */
+  private isExtending = false;
+  private readonly openedAt = Date.now();
+  /** Whether the snapshot holds the early part of a first load. */
+  private isPartial = false;
 
   constructor(
     context: ClusterContext,
@@ -82,7 +109,13 @@ class ClusterSource implements LiveSource {
     this.client = new ApiClient(context);
     this.writer = this.writerFor(this.client);
     const coverage = unseenEverywhere(STILL_LOADING);
-    this.snapshot = new BaseSnapshot([], { now: Date.now(), coverage, tracking: this.watching });
+    if (!this.watching && options.onDemand) this.demand = new Demand(options.onDemand);
+    this.snapshot = new BaseSnapshot([], {
+      now: Date.now(),
+      coverage,
+      tracking: this.watching,
+      demand: this.demand,
+    });
     if (this.watching) this.ticker = setInterval(() => this.flush(), CLOCK_TICK_MS);
     void this.connect();
   }
@@ -95,19 +128,23 @@ class ClusterSource implements LiveSource {
     const { currentAt, heldSince } = this;
     const error = this.problem();
     const problem = error && { code: error.code, message: error.message };
-    if (currentAt === undefined)
-      return { connection: "loading", problem, progress: this.session?.progress() };
+    if (currentAt === undefined) {
+      const partial = (this.isPartial && !problem) || undefined;
+      return { connection: "loading", problem, progress: this.session?.progress(), partial };
+    }
+    if (this.isExtending)
+      return { connection: "live", currentAt, progress: this.session?.progress() };
     const isLate = heldSince !== undefined && Date.now() - heldSince > this.timing.graceMs;
     if (this.isPublished && !problem && !isLate) return { connection: "live", currentAt };
     const message = `Catching up with the API server of "${this.name}". Wait a moment.`;
     return { connection: "stale", currentAt, problem: problem ?? { code: "unreachable", message } };
   }
 
-  ready(): Promise<void> {
+  ready({ partial }: Pick<SourceStatus, "partial"> = {}): Promise<void> {
     return new Promise((resolve, reject) => {
       const settle = (): void => {
         const problem = this.problem();
-        if (this.currentAt !== undefined) resolve();
+        if (this.currentAt !== undefined || (partial && this.status().partial)) resolve();
         else if (problem) reject(problem);
         else return;
         unsubscribe();
@@ -115,6 +152,17 @@ class ClusterSource implements LiveSource {
       const unsubscribe = this.subscribe(settle);
       settle();
     });
+  }
+
+  async answer<T>(question: (snapshot: Snapshot) => T, focus?: Focus): Promise<T> {
+    const { snapshot, demand } = this;
+    return demand
+      ? answerOnDemand(
+          { snapshot, demand, supply: (wanted) => this.supply(wanted) },
+          question,
+          focus,
+        )
+      : question(snapshot);
   }
 
   subscribe(listener: () => void): () => void {
@@ -130,6 +178,21 @@ class ClusterSource implements LiveSource {
     clearTimeout(this.flushTimer);
     this.lose(new UserError("unreachable", `The connection to "${this.name}" was closed.`));
     this.client.close();
+  }
+
+  private async supply(wanted: [Kind, Selection[]][]): Promise<void> {
+    this.isExtending = true;
+    const reads = wanted.map(async ([kind, selections]) => {
+      for (const read of (await this.session?.extend(kind, selections)) ?? [])
+        this.demand?.noteRead(kind, read);
+    });
+    await Promise.allSettled(reads);
+    this.isExtending = false;
+    // A lost connection also cuts the reads short, and is the cause to report.
+    const problem = this.problem();
+    if (problem) throw problem;
+    await Promise.all(reads);
+    this.flush();
   }
 
   private writerFor(client: ApiClient): Writer {
@@ -165,6 +228,9 @@ class ClusterSource implements LiveSource {
       watching: this.watching,
       secrets: this.options.secrets ?? true,
       namespace: this.options.namespace,
+      later: this.watching && this.currentAt === undefined ? LATER_KINDS : [],
+      mostUnasked: (kind) =>
+        this.demand?.isPartial(kind) ? (this.options.mostUnasked ?? MOST_UNASKED) : undefined,
       remembered: this.remembered,
       intern: (object) => {
         const held =
@@ -188,6 +254,7 @@ class ClusterSource implements LiveSource {
     this.session?.stop();
     this.session = undefined;
     this.isPublished = false;
+    this.isPartial = false;
     this.client.dropIdleConnections();
     if (this.watching && !this.closing.signal.aborted) {
       // A server that is starting is about to be ready, so the wait does not grow.
@@ -211,15 +278,20 @@ class ClusterSource implements LiveSource {
     const isWhole =
       session &&
       !this.isConfirming &&
+      !this.isExtending &&
       !session.lagging &&
       !session.fatalProblem &&
       (this.isPublished || !session.isLoading);
     this.heldSince = isWhole ? undefined : (this.heldSince ?? Date.now());
     const updates = isWhole ? this.pendingUpdates(session) : [];
     const references =
-      this.isPublished && !confirmed ? referencesToRecheck(this.snapshot, updates) : [];
+      this.watching && this.isPublished && !confirmed
+        ? referencesToRecheck(this.snapshot, updates)
+        : [];
     if (session && references.length > 0) return void this.confirm(session, references);
-    const changed = isWhole && this.publish(session, updates);
+    const changed = isWhole
+      ? this.publish(session, updates)
+      : session !== undefined && this.publishEarly(session);
 
     const status = { ...this.status(), currentAt: undefined };
     if (!changed && dequal(status, this.announced)) return;
@@ -246,12 +318,30 @@ class ClusterSource implements LiveSource {
     return updates;
   }
 
+  /** Only once, since every change of coverage starts the diagnosis again. */
+  private publishEarly(session: WatchSession): boolean {
+    const isDue =
+      this.watching &&
+      this.currentAt === undefined &&
+      !this.isPartial &&
+      Date.now() - this.openedAt >= this.timing.partialMs;
+    if (!isDue || !session.hasRoutes || session.lagging || session.fatalProblem) return false;
+    this.isPartial = true;
+    return this.write(session, this.pendingUpdates(session));
+  }
+
   private publish(session: WatchSession, updates: Update[]): boolean {
-    this.pending.clear();
+    for (const kind of this.options.onDemand ?? [])
+      if (!session.isPartial(kind)) this.demand?.noteRead(kind, {});
     this.remembered.clear();
     this.isPublished = true;
     this.outage = undefined;
     this.currentAt = session.lastContact;
+    return this.write(session, updates);
+  }
+
+  private write(session: WatchSession, updates: Update[]): boolean {
+    this.pending.clear();
     // The clock stands still while the data does: a grace period must not run out unobserved.
     return [
       this.snapshot.setCoverage(session.coverage(), this.serverVersion),

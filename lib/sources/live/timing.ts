@@ -17,6 +17,8 @@ export interface Timing {
   longWatchSeconds: number;
   /** How late a watch may start or end before the data counts as behind. */
   graceMs: number;
+  /** A first load that has taken this long shows its routes before the rest is in. */
+  partialMs: number;
 }
 
 export const TIMING: Timing = {
@@ -28,6 +30,7 @@ export const TIMING: Timing = {
   shortWatchSeconds: 8,
   longWatchSeconds: 40,
   graceMs: 2_000,
+  partialMs: 1_000,
 };
 
 const FIRST_BACKOFF_MS = 250;

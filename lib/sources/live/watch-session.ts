@@ -4,10 +4,11 @@ import { adapterOf, isRoute, isRouteKind } from "@/lib/route-kinds";
 import { secretsOfListeners } from "@/lib/route-kinds/gateway-api/secrets";
 import { UserError } from "@/lib/shared/errors";
 import type { Coverage } from "@/lib/snapshot/coverage";
+import type { Selection } from "@/lib/snapshot/demand";
 import { ALL_KINDS, KINDS, type Kind } from "@/lib/snapshot/kinds";
 import type { KubeObject } from "@/lib/snapshot/objects";
 import type { ObjectRef } from "@/lib/snapshot/refs";
-import type { SourceStatus } from "../types";
+import type { Progress } from "../types";
 import { asUserError } from "./api-errors";
 import { Certificates, type SecretFacts } from "./certificates";
 import type { ApiClient } from "./client";
@@ -23,6 +24,10 @@ export interface WatchSessionOptions {
   watching: boolean;
   secrets: boolean;
   namespace?: string;
+  /** These are listed once the others are in, so that routes can be shown meanwhile. */
+  later: readonly Kind[];
+  /** Of the kinds that are read on demand, the most objects to read without being asked. */
+  mostUnasked(kind: Kind): number | undefined;
   remembered: Map<string, SecretFacts>;
   intern(object: KubeObject): KubeObject;
   objectChanged(kind: Kind, name: string): void;
@@ -41,8 +46,11 @@ export class WatchSession implements ReflectorHost {
   private readonly readers: Map<Kind, KindReader>;
   private readonly certificates: Certificates;
   private readonly stopping = new AbortController();
+  private readonly extending = new Set<Kind>();
   private probing?: Promise<void>;
-  private objectsRead = 0;
+  private readonly objectsRead = new Map<Kind, number>();
+  private startLaterKinds = (): void => {};
+  private readonly laterTurn = new Promise<void>((resolve) => (this.startLaterKinds = resolve));
 
   constructor(private readonly options: WatchSessionOptions) {
     ({ client: this.client, timing: this.timing, watching: this.watching } = options);
@@ -57,6 +65,7 @@ export class WatchSession implements ReflectorHost {
           .map(({ contents }) => contents.versions.get(name))
           .find(Boolean),
       changed: (name) => options.objectChanged("Secret", name),
+      idle: () => options.changed(),
     });
 
     const namespace = options.namespace || this.client.context.namespace;
@@ -75,9 +84,16 @@ export class WatchSession implements ReflectorHost {
   }
 
   get isLoading(): boolean {
-    return (
-      this.certificates.isBusy || [...this.readers.values()].some(({ isLoading }) => isLoading)
-    );
+    return this.certificates.reading !== undefined || this.kindsLoading.length > 0;
+  }
+
+  /** Whether all but the later kinds are in. */
+  get hasRoutes(): boolean {
+    return this.kindsLoading.every((kind) => this.options.later.includes(kind));
+  }
+
+  private get kindsLoading(): Kind[] {
+    return [...this.readers.values()].flatMap(({ kind, isLoading }) => (isLoading ? kind : []));
   }
 
   /** A reflector that has missed changes which the others have seen. */
@@ -104,10 +120,47 @@ export class WatchSession implements ReflectorHost {
       : denial;
   }
 
-  progress(): SourceStatus["progress"] {
-    const readers = [...this.readers.values()];
-    const kindsDone = readers.filter(({ isLoading }) => !isLoading).length;
-    return { kindsDone, kindsTotal: readers.length, objects: this.objectsRead };
+  progress(): Progress {
+    const loading = new Set(this.kindsLoading);
+    if (this.certificates.reading) loading.add("Secret");
+    const kinds = [...this.readers.values()]
+      .map(({ kind, reflectors }) => ({
+        kind,
+        objects: this.objectsRead.get(kind) ?? 0,
+        done: !loading.has(kind) && !this.extending.has(kind),
+        isServed: reflectors.length > 0,
+      }))
+      .flatMap(({ isServed, ...entry }) =>
+        isServed && (entry.objects || !entry.done) ? entry : [],
+      );
+    return {
+      kindsDone: this.readers.size - loading.size,
+      kindsTotal: this.readers.size,
+      objects: kinds.reduce((sum, { objects }) => sum + objects, 0),
+      kinds,
+    };
+  }
+
+  isPartial(kind: Kind): boolean {
+    return this.reflectorsOf(kind).some(({ partial }) => partial);
+  }
+
+  /** Reads more of a kind that is partial, and returns the selections that are now held whole. */
+  async extend(kind: Kind, wanted: readonly Selection[]): Promise<Selection[]> {
+    const [reflector] = this.reflectorsOf(kind);
+    this.extending.add(kind);
+    const read = await reflector?.extend(wanted);
+    await this.certificates.reading;
+    this.extending.delete(kind);
+    return read ?? [{}];
+  }
+
+  turnOf(kind: Kind): Promise<void> {
+    return this.options.later.includes(kind) ? this.laterTurn : Promise.resolve();
+  }
+
+  mostUnasked(kind: Kind): number | undefined {
+    return this.options.mostUnasked(kind);
   }
 
   get(kind: Kind, name: string): KubeObject | undefined {
@@ -184,11 +237,12 @@ export class WatchSession implements ReflectorHost {
 
   stateChanged({ collection }: Reflector): void {
     this.readers.get(collection.kind)?.adjustScopes();
+    if (this.hasRoutes) this.startLaterKinds();
     this.options.changed();
   }
 
-  progressed(objects: number): void {
-    this.objectsRead += objects;
+  progressed(kind: Kind, objects: number): void {
+    this.objectsRead.set(kind, (this.objectsRead.get(kind) ?? 0) + objects);
     this.options.changed();
   }
 
@@ -206,6 +260,7 @@ export class WatchSession implements ReflectorHost {
     if (signal.aborted) return;
     for (const kind of CUSTOM_KINDS)
       this.readers.get(kind)?.serve(served.get(kind) ?? { apiVersions: [] });
+    if (this.hasRoutes) this.startLaterKinds();
     this.options.changed();
   }
 

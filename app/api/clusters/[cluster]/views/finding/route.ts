@@ -4,6 +4,6 @@ import { route } from "@/lib/server/http/route";
 import { findingView } from "@/lib/server/views/finding";
 
 export const GET = route(
-  { access: "user", query: z.object({ id: z.string(), ...pageQuery }) },
+  { access: "user", loading: "routes", query: z.object({ id: z.string(), ...pageQuery }) },
   ({ cluster, query }) => ({ found: findingView(cluster.snapshot, query, cluster.options.ignore) }),
 );

@@ -2,7 +2,7 @@ import { onlyMethods } from "@/lib/server/http/methods";
 import { route } from "@/lib/server/http/route";
 import { namespacesView } from "@/lib/server/views/overview";
 
-export const GET = route({ access: "user", findings: false }, ({ cluster }) =>
+export const GET = route({ access: "user", loading: "routes", findings: false }, ({ cluster }) =>
   namespacesView(cluster.snapshot),
 );
 

@@ -2,6 +2,7 @@ import { findingQuery } from "@/lib/server/api/reads";
 import { route } from "@/lib/server/http/route";
 import { overviewView } from "@/lib/server/views/overview";
 
-export const GET = route({ access: "user", query: findingQuery }, ({ cluster, query }) =>
-  overviewView(cluster, query),
+export const GET = route(
+  { access: "user", loading: "routes", query: findingQuery },
+  ({ cluster, query }) => overviewView(cluster, query),
 );

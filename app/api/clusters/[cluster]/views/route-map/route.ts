@@ -4,6 +4,6 @@ import { listQuery, optionalText } from "@/lib/server/views/queries";
 import { routeMapView } from "@/lib/server/views/route-map";
 
 export const GET = route(
-  { access: "user", query: z.extend(listQuery, { host: optionalText }) },
+  { access: "user", loading: "routes", query: z.extend(listQuery, { host: optionalText }) },
   ({ cluster, query }) => routeMapView(cluster.snapshot, query, cluster.options.ignore),
 );
