@@ -6,7 +6,7 @@ import { Memo } from "./memo";
 import { bucketKey, bucketRead, ObjectTable } from "./object-table";
 import type { KubeObject, ObjectOf } from "./objects";
 import { Overlay } from "./overlay";
-import { refKey, refOf } from "./refs";
+import { refKey, refOf, type ObjectRef } from "./refs";
 import { ScratchMemo } from "./scratch-memo";
 import type { Focus, Index, Listing, Lookup, Snapshot, Update } from "./snapshot";
 import { notFound } from "./unapplied";
@@ -52,9 +52,15 @@ export class BaseSnapshot implements Snapshot {
     return this.roundFocus;
   }
 
+  /** For the source itself: this is neither recorded as a read nor asks for one. */
+  held(ref: ObjectRef): KubeObject | undefined {
+    return this.table.get(ref);
+  }
+
   /** Call before a question runs again: it keeps every derived value that missed nothing. */
   beginRound(focus?: Focus): void {
     this.roundFocus = focus;
+    this.demand?.takeWanted();
     this.scratch?.dropProvisional();
   }
 

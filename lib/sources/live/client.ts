@@ -23,6 +23,8 @@ export interface ApiRequest {
   signal?: AbortSignal;
   /** The longest silence to put up with. */
   timeoutMs?: number;
+  /** Takes out of the reply what is not worth parsing. */
+  prune?(json: Buffer): Buffer;
 }
 
 export interface ApiReply {
@@ -53,7 +55,7 @@ export class ApiClient {
 
   /** Resolves whatever the status. */
   async request(request: ApiRequest): Promise<ApiReply> {
-    return this.read(await this.open(request));
+    return this.read(await this.open(request), request.prune);
   }
 
   /** The body of a success; anything else throws. */
@@ -176,7 +178,10 @@ export class ApiClient {
     };
   }
 
-  private async read(response: IncomingMessage): Promise<ApiReply> {
+  private async read(
+    response: IncomingMessage,
+    prune = (json: Buffer): Buffer => json,
+  ): Promise<ApiReply> {
     // A list arrives in thousands of small pieces, and `toArray` would copy and await each.
     const chunks: Buffer[] = [];
     const body = decoded(response).on("data", (chunk: Buffer) => chunks.push(chunk));
@@ -185,7 +190,7 @@ export class ApiClient {
     });
     return {
       status: response.statusCode ?? 0,
-      body: parseJson(Buffer.concat(chunks).toString()),
+      body: parseJson(prune(Buffer.concat(chunks)).toString()),
       warnings: (response.headersDistinct.warning ?? []).map(warningText),
     };
   }

@@ -6,6 +6,7 @@ import type { RawObject } from "@/lib/snapshot/objects";
 import { ApiError, NetworkError } from "./api-errors";
 import { parseJson, type ApiClient, type ApiRequest } from "./client";
 import { resourcePath } from "./discovery";
+import { withoutFieldSets } from "./managed-fields";
 
 /** One kind at one version, or a part of it. */
 export interface Collection extends Selection {
@@ -80,11 +81,14 @@ export async function list(
     : {};
   for (;;) {
     const query: ApiRequest["query"] = { limit: pageSize || undefined, ...start };
-    const { items, metadata = {} }: Page = await client.json<Page>({
+    const page: Page = await client.json<Page>({
       ...requestFor(collection, "PartialObjectMetadataList", query),
       signal,
+      prune: withoutFieldSets,
     });
-    const { resourceVersion, continue: token, remainingItemCount = 0 } = metadata;
+    const { items, metadata = {} } = page;
+    const { resourceVersion, remainingItemCount = 0 } = metadata;
+    const token: string | undefined = page.metadata?.continue;
     // Taking some other JSON for an empty list would report every object as missing.
     if (items === undefined || resourceVersion === undefined)
       throw new UserError("api-error", `${client.context.server} did not answer with a list.`);

@@ -1,4 +1,4 @@
-import { unique } from "@/lib/shared/collections";
+import { perString, unique } from "@/lib/shared/collections";
 import { messageOf } from "@/lib/shared/errors";
 import type { CertificateFacts } from "@/lib/snapshot/objects";
 import { qualifiedName } from "@/lib/snapshot/refs";
@@ -19,10 +19,13 @@ const MOST_REQUESTS = 16;
 /** Nearly every certificate is in a Secret of the first type, so other Secrets seldom travel. */
 const TYPES = ["type=kubernetes.io/tls", "type!=kubernetes.io/tls"];
 
+/** A wildcard certificate is often copied into many Secrets, and parsing one takes 0.2 ms. */
+const certificateIn = perString(readCertificate, 200);
+
 /** The API cannot send the certificate without the key, so a reply goes no further than here. */
 function contentsOf(secret: Item): SecretContents {
   const { type, data } = secret as { type?: string; data?: Record<string, string> };
-  return { type, certificate: readCertificate(data?.["tls.crt"]) };
+  return { type, certificate: certificateIn(data?.["tls.crt"] ?? "") };
 }
 
 const unseen = (reason: string): SecretContents => ({ certificate: { state: "unseen", reason } });

@@ -5,7 +5,7 @@ import { unseenEverywhere } from "@/lib/snapshot/coverage";
 import { Demand, type Selection } from "@/lib/snapshot/demand";
 import { KINDS, WORKLOAD_KINDS, type Kind } from "@/lib/snapshot/kinds";
 import { refOf, type ObjectRef } from "@/lib/snapshot/refs";
-import { objectAt, type Focus, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
+import { type Focus, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
 import { answerOnDemand } from "@/lib/sources/on-demand";
 import type { Source, SourceStatus, Writer } from "@/lib/sources/types";
 import { asUserError } from "./api-errors";
@@ -197,7 +197,7 @@ class ClusterSource implements LiveSource {
 
   private writerFor(client: ApiClient): Writer {
     const apiVersionOf = (ref: ObjectRef): string | undefined =>
-      objectAt(this.snapshot, ref)?.apiVersion ?? this.session?.apiVersionOf(ref.kind);
+      this.snapshot.held(ref)?.apiVersion ?? this.session?.apiVersionOf(ref.kind);
     return createWriter(
       client,
       (ref) => apiVersionOf(ref) ?? KINDS[ref.kind].apiVersions[0] ?? "v1",
@@ -233,8 +233,7 @@ class ClusterSource implements LiveSource {
         this.demand?.isPartial(kind) ? (this.options.mostUnasked ?? MOST_UNASKED) : undefined,
       remembered: this.remembered,
       intern: (object) => {
-        const held =
-          this.currentAt === undefined ? undefined : objectAt(this.snapshot, refOf(object));
+        const held = this.currentAt === undefined ? undefined : this.snapshot.held(refOf(object));
         return held && dequal(held, object) ? held : object;
       },
       objectChanged: (kind, name) => {
@@ -312,7 +311,7 @@ class ClusterSource implements LiveSource {
       for (const name of names) {
         const object = session.get(kind, name);
         const ref = object ? refOf(object) : refNamed(kind, name);
-        if (object !== objectAt(this.snapshot, ref)) updates.push({ ref, object });
+        if (object !== this.snapshot.held(ref)) updates.push({ ref, object });
       }
     }
     return updates;
