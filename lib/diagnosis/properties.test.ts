@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { createPatch } from "rfc6902";
 import { expect, it } from "vitest";
 import { CHECKS } from "@/lib/checks";
+import { fitChange } from "@/lib/repair/write/writes";
 import { exampleUrls } from "@/lib/routing/examples";
 import { parseRequest } from "@/lib/routing/request";
 import { rulesOf } from "@/lib/route-kinds";
@@ -18,6 +19,7 @@ import { app, ingress, ingressClass, manifest, nginx } from "@/lib/sources/sampl
 import { nginxController, traefikController } from "@/lib/sources/sample/controllers";
 import { kubeRayOperator } from "@/lib/sources/sample/operators";
 import { expectSoundFixes, NOW } from "@/tests/support/checks";
+import { undo } from "@/tests/support/undo";
 import { compareSnapshots } from "./compare";
 import { diagnose } from "./diagnose";
 
@@ -279,7 +281,7 @@ it("offers only fixes that resolve their finding, add nothing when safe, and can
           expect(patched(result, change.patch), "a patch never applies twice").toSatisfy(
             (again) => !again || createPatch(again, result).length === 0,
           );
-          expect(patched(result, createPatch(result, original))).toEqual(original);
+          expect(undo(fitChange(change, original), result)).toEqual(original);
         }
       }
     }),

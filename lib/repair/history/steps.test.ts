@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { patched, patchFor } from "@/lib/snapshot/changes";
-import { inverseOf, stands, step, stepOf } from "./steps";
+import { patchFor } from "@/lib/snapshot/changes";
+import { stored, undo } from "@/tests/support/undo";
+import { inverseOf, stands } from "./steps";
 import { fingerprintOf, fitChange } from "../write/writes";
 
 const object = { kind: "Ingress", namespace: "shop", name: "cart" } as const;
@@ -12,11 +13,6 @@ const make = (spec, metadata = {}) => ({
   spec,
 });
 const write = (before, edits) => fitChange({ object, patch: patchFor(before, edits) }, before);
-const stored = (written) => step.parse(JSON.parse(JSON.stringify(stepOf(written, "written"))));
-const undo = (written, current) => {
-  const { change, conflict } = inverseOf(stored(written), current);
-  return conflict ?? (change ? patched(current, change.patch) : current);
-};
 
 describe("the inverse of a patch", () => {
   const key = fc.constantFrom("name", "path", "a/b", "c~d", "e", "");
@@ -39,6 +35,65 @@ describe("the inverse of a patch", () => {
         expect(undo(written, written.after)).toEqual(before);
       }),
       { numRuns: 1000 },
+    );
+  });
+
+  it("takes back any edits of an Ingress's paths, and keeps what others have done since", () => {
+    const rule = (host) => ({
+      host,
+      http: {
+        paths: ["/a", "/b"].map((path) => ({
+          path,
+          pathType: "Prefix",
+          backend: { service: { name: "web", port: { number: 80 } } },
+        })),
+      },
+    });
+    const inPath = fc
+      .tuple(
+        fc.nat(1),
+        fc.nat(1),
+        fc.constantFrom(
+          [["path"], "/new"],
+          [["pathType"], "Exact"],
+          [["pathType"], undefined],
+          [["backend", "service", "name"], "other"],
+          [["backend", "service", "port"], { name: "http" }],
+        ),
+      )
+      .map(([at, path, [field, value]]) => ({
+        path: ["spec", "rules", at, "http", "paths", path, ...field],
+        value: field[0] === "path" ? `${value}${path}` : value,
+      }));
+    const elsewhere = fc.constantFrom(
+      { path: ["spec", "rules", 0, "host"], value: "new.test" },
+      { path: ["spec", "tls"], value: [{ secretName: "tls" }] },
+      { path: ["metadata", "annotations", "a/b"], value: "ours" },
+    );
+    const edits = fc.uniqueArray(fc.oneof(inPath, elsewhere), {
+      minLength: 1,
+      maxLength: 4,
+      selector: ({ path }) => path.join(),
+    });
+    const since = fc.shuffledSubarray([
+      ({ spec }) => spec.rules.unshift(rule("first.test")),
+      ({ spec }) => spec.rules.reverse(),
+      ({ spec }) => spec.rules.forEach(({ http }) => http.paths.reverse()),
+      ({ spec }) => spec.rules.forEach(({ http }) => http.paths.unshift({ path: "/theirs" })),
+      ({ metadata }) => (metadata.annotations = { ...metadata.annotations, theirs: "1" }),
+    ]);
+    fc.assert(
+      fc.property(edits, since, (ours, theirs) => {
+        const before = make({ rules: [rule("a.test"), rule("b.test")] });
+        const written = write(before, ours);
+        const editedByOthers = (object) => {
+          const copy = structuredClone(object);
+          for (const edit of theirs) edit(copy);
+          return copy;
+        };
+        expect(undo(written, editedByOthers(written.after))).toEqual(editedByOthers(before));
+      }),
+      { numRuns: 500 },
     );
   });
 
