@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { CHECKS } from "@/lib/checks";
 import { isHarmful, type Difference } from "@/lib/diagnosis/diff";
 import { isRoute, ROUTE_KINDS, rulesOf } from "@/lib/route-kinds";
+import { whyOversized } from "@/lib/route-kinds/oversized";
 import { isUserError, messageOf } from "@/lib/shared/errors";
 import { printable } from "@/lib/shared/text";
 import { isQuotable, redactUrlsIn, wordsOf } from "@/lib/shared/urls";
@@ -110,6 +111,8 @@ async function reviewRequest(
   const proposed = read(request.object);
   if (proposed.state === "invalid") return unchecked(proposed.problem);
   if (proposed.state === "unrelated" || !isReviewed(proposed.object)) return { allowed: true };
+  const oversized = whyOversized(proposed.object);
+  if (oversized) return unchecked(oversized.replace(/\.$/, ""));
 
   const { connection } = source.status();
   if (connection !== "live")

@@ -1,7 +1,10 @@
 import { append, perObject } from "@/lib/shared/collections";
-import { CHECKS } from "@/lib/checks";
+import { CHECKS as DEFINED } from "@/lib/checks";
 import type { Check, Subject } from "@/lib/checks/define";
 import type { Kind } from "@/lib/snapshot/kinds";
+import { withinLimits } from "./within-limits";
+
+const CHECKS = DEFINED.map(withinLimits);
 
 function byKind(checks: readonly Check[]): ReadonlyMap<Kind, readonly Check[]> {
   const groups = new Map<Kind, Check[]>();

@@ -22,6 +22,14 @@ import { checkSubject, type SubjectResult } from "./run-checks";
 /** Trying every fix of a crowded host against all its neighbours would take quadratic time. */
 const MOST_NEIGHBOURS = 50;
 
+/** Each trial checks the whole subject again, so the larger it is, the fewer fixes are tried. */
+const MOST_RECHECKED = 2_500;
+
+function trialsFor(subject: KubeObject): number {
+  const rules = isRoute(subject) ? rulesOf(subject).length : 1;
+  return MOST_RECHECKED / (rules + Object.keys(subject.metadata.annotations ?? {}).length);
+}
+
 /**
  * A subject's result, with `safe` kept only on the fixes that rest on nothing assumed and bring no
  * new fault when tried.
@@ -31,9 +39,14 @@ export const withSafetyConfirmed = defineQuery(
   keyOf,
   (snapshot: Snapshot, subject: KubeObject): SubjectResult => {
     const result = checkSubject(snapshot, subject);
+    let trialsLeft = trialsFor(subject);
     const faults = result.faults.map((seen) => {
       const fixes = seen.finding.fixes.map((fix) => {
-        const doubt = fix.safe && doubtAbout(snapshot, seen.finding, fix);
+        const doubt =
+          fix.safe &&
+          (trialsLeft-- > 0
+            ? doubtAbout(snapshot, seen.finding, fix)
+            : "This object has too many fixes to try each, so read the preview before applying.");
         return doubt ? { ...fix, safe: false, consequence: doubt } : fix;
       });
       return { ...seen, finding: { ...seen.finding, fixes } };

@@ -42,6 +42,7 @@ export const notesSchema = z.optional(
   z.object({
     appliers: z.optional(texts),
     changedAt: z.optional(z.number()),
+    oversized: text,
     prunedClasses: z.optional(z.record(z.string(), z.string())),
     placeholders: z.optional(
       z.array(
@@ -130,7 +131,8 @@ export function parseReport(json: string): Report {
   } catch {
     throw damagedReport("it is not JSON");
   }
-  if (isRecord(value) && Number(value.version) > REPORT_VERSION) throw newerReport();
+  if (isRecord(value) && typeof value.version === "number" && value.version > REPORT_VERSION)
+    throw newerReport();
   const parsed = reportSchema.safeParse(value);
   if (parsed.success) return parsed.data;
   throw damagedReport(

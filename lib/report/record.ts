@@ -4,6 +4,7 @@ import { predict } from "@/lib/diagnosis/predict";
 import { ownershipOf } from "@/lib/owners/managers";
 import { exampleUrls } from "@/lib/routing/examples";
 import { hostsOf, routeAt, rulesOf, type RouteObject } from "@/lib/route-kinds";
+import { whyOversized } from "@/lib/route-kinds/oversized";
 import { requestOf, type WrittenRequest } from "@/lib/routing/request";
 import { wildcardOf } from "@/lib/routing/rules";
 import type { Request } from "@/lib/routing/types";
@@ -37,6 +38,9 @@ export interface Recorded {
 /** A whole preview checks every subject again. Past this many checks, only its prediction is recorded. */
 const PREVIEW_BUDGET = 3_000;
 
+/** A large object that a fix changes costs as much as many subjects. */
+const BYTES_PER_CHECK = 50;
+
 /** Takes in the Ingresses of faraway hosts only if an answer differs without them. */
 export function record(
   snapshot: Snapshot,
@@ -58,8 +62,11 @@ export function record(
   return flaws(wide) < flaws(narrow) ? wide : narrow;
 }
 
+/** Those whose hosts the reader can trace. */
 function routesAmong(snapshot: Snapshot, { objects }: Subjects): RouteObject[] {
-  return objects.flatMap((ref) => routeAt(snapshot, ref) ?? []);
+  return objects
+    .flatMap((ref) => routeAt(snapshot, ref) ?? [])
+    .filter((route) => !whyOversized(route));
 }
 
 /** Does everything that the reader may do: see the findings, trace their URLs and preview their fixes. */
@@ -96,9 +103,13 @@ function previewFixes(
   findings: readonly Finding[],
   subjectCount: number,
 ): void {
-  for (const [index, { id, changes }] of findings.flatMap(({ fixes }) => fixes).entries()) {
-    if (index * subjectCount < PREVIEW_BUDGET) unlessRefused(() => previewInReport(recorder, id));
-    else
+  let spent = 0;
+  for (const { id, changes } of findings.flatMap(({ fixes }) => fixes)) {
+    if (spent < PREVIEW_BUDGET) {
+      unlessRefused(() => previewInReport(recorder, id));
+      const changed = changes.map(({ object }) => objectAt(recorder, object));
+      spent += subjectCount + JSON.stringify(changed).length / BYTES_PER_CHECK;
+    } else
       predict(
         recorder,
         changes.map((change) => updateFor(recorder, change)),

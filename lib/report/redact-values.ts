@@ -1,5 +1,6 @@
 import yaml from "js-yaml";
 import { isRecord } from "@/lib/shared/collections";
+import { readEmbedded } from "@/lib/shared/yaml/embedded";
 import type { RawObject } from "@/lib/snapshot/objects";
 
 /**
@@ -41,13 +42,9 @@ function redactValues(values: RawObject, prefix = "", depth = 1): RawObject {
 }
 
 export function redactValuesText(text: string, place: Place): string {
-  let values: unknown;
-  try {
-    values = yaml.load(text, { json: true });
-  } catch {
-    // Unreadable values must stay unreadable, or the report would offer a fix that the cluster does not.
-    return `[ # These values are not valid YAML, and are left out of this ${place}.\n`;
-  }
-  const kept = isRecord(values) ? redactValues(values) : {};
+  const values = readEmbedded(text);
+  // Unreadable values must stay unreadable, or the report would offer a fix that the cluster does not.
+  if (!values) return `[ # These values cannot be read, and are left out of this ${place}.\n`;
+  const kept = redactValues(values);
   return `# Other values are left out of this ${place}.\n${Object.keys(kept).length > 0 ? yaml.dump(kept) : ""}`;
 }

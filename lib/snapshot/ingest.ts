@@ -15,6 +15,17 @@ export type Ingested =
 /** Compiling a schema pays for itself after about this many objects. */
 const COMPILE_AFTER = 300;
 
+/** Twice what the API server takes, so that a route just past its limits is still checked. */
+const MOST_HOST_MATCHES = 4_096;
+const TOO_MANY_MATCHES = `its hostnames times its matches come to more than ${MOST_HOST_MATCHES.toLocaleString("en-US")}, which is the limit; the API server takes 16 hostnames and 128 matches`;
+
+function multipliesTooFar(object: KubeObject): boolean {
+  if (object.kind !== "HTTPRoute" && object.kind !== "GRPCRoute") return false;
+  const { hostnames, rules = [] } = object.spec ?? {};
+  const matches = rules.reduce((sum, rule) => sum + (rule.matches?.length || 1), 0);
+  return (hostnames?.length || 1) * matches > MOST_HOST_MATCHES;
+}
+
 const schemas = new Map<Kind, { schema: z.ZodMiniType; uses: number }>();
 
 function schemaOf(kind: Kind): z.ZodMiniType {
@@ -44,6 +55,8 @@ export function ingest(raw: RawObject, defaultNamespace = "default"): Ingested {
   }
 
   const object = parsed.data as KubeObject;
+  if (multipliesTooFar(object))
+    return { state: "invalid", field: ["spec"], problem: TOO_MANY_MATCHES };
   if (KINDS[kind].clusterScoped) delete object.metadata.namespace;
   else object.metadata.namespace ||= defaultNamespace;
   trim(object, raw);

@@ -96,6 +96,8 @@ export interface Notes {
   original?: RawObject;
   /** What the API server would refuse in a manifest from a file. */
   invalid?: Invalid;
+  /** Why a route in a file is left unchecked, though it is within the limit for one route. */
+  oversized?: string;
   /** `ingressClass` values in an ArgoCD's last-applied configuration, by block path. */
   prunedClasses?: Record<string, string>;
   /** An operator has yet to make it: it is part of a prediction. */

@@ -14,6 +14,8 @@ import { hasUnresolvedBackend } from "../preconditions";
 import { backendEdits, backendField, outcomeOf } from "./backend-service-missing";
 import { looksLikeWeb } from "./pod-ports";
 
+const MOST_CHOICES = 20;
+
 export const backendPortMissing = defineCheck({
   id: "backend-port-missing",
   family: "Backends",
@@ -56,6 +58,7 @@ export const backendPortMissing = defineCheck({
         urls: urlsOf(snapshot, rules),
         fixes: choices
           .filter(({ name }) => !isRayHead || name === "dashboard" || name === "serve")
+          .slice(0, MOST_CHOICES)
           .map((choice) => ({
             slug: `use-port-${choice.port}`,
             title: `Use port ${describePort(choice)}`,

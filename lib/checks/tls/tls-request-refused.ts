@@ -89,7 +89,7 @@ function repeatedSecretOf({ spec }: Ingress): Refusal[] {
   for (const [position, { secretName = "", hosts = [] }] of tls.entries()) {
     const listed = hostsBySecret.get(secretName);
     if (listed) repeat ??= position;
-    if (listed) listed.push(...hosts);
+    if (listed) for (const host of hosts) listed.push(host);
     else hostsBySecret.set(secretName, [...hosts]);
   }
   if (repeat === undefined) return [];

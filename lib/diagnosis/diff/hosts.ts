@@ -1,5 +1,6 @@
 import { hostKeysOf } from "@/lib/route-kinds";
 import { allRoutes, routesOnHost } from "@/lib/route-kinds/lookups";
+import { whyOversized } from "@/lib/route-kinds/oversized";
 import { ANY_HOST } from "@/lib/routing/examples";
 import { quoteMeta } from "@/lib/routing/go/regexp";
 import { modelOf } from "@/lib/routing/models";
@@ -50,6 +51,12 @@ function wildcardTests(name: string): TextTest[] {
   return ["[^.]+", ".+"].map((labels) => ({ is: "re2", text: `^${start}${labels}${end}$` }));
 }
 
+function whyTooLarge(sides: Sides, name: string): string | undefined {
+  return flatMap(sides, ({ snapshot }) => routesOnHost(snapshot, name).items)
+    .map(whyOversized)
+    .find(Boolean);
+}
+
 /** Splits the hosts that these names cover into those that some controller may tell apart. */
 export function hostRegionsOf(sides: Sides, given: readonly string[]): HostRegions {
   const others = otherHostsOf(sides, given);
@@ -61,8 +68,11 @@ export function hostRegionsOf(sides: Sides, given: readonly string[]): HostRegio
 
   const result: HostRegions = { regions: [], unproven: [] };
   const add = (name: string, host: string): void => {
-    if (isHostName(host)) result.regions.push({ name, host: host.toLowerCase() });
-    else result.unproven.push({ host: name, reason: "It is not a host name that we can try." });
+    const reason = isHostName(host)
+      ? whyTooLarge(sides, name)
+      : "It is not a host name that we can try.";
+    if (reason) result.unproven.push({ host: name, reason });
+    else result.regions.push({ name, host: host.toLowerCase() });
   };
   for (const name of names) {
     const written = withVariableNames(name);

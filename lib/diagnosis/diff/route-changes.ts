@@ -1,5 +1,6 @@
 import { routeAt, rulesOf } from "@/lib/route-kinds";
 import { routesOnHost } from "@/lib/route-kinds/lookups";
+import { whyOversized } from "@/lib/route-kinds/oversized";
 import type { Rule } from "@/lib/route-kinds/types";
 import { exampleUrl, exampleUrls } from "@/lib/routing/examples";
 import { literalPrefix } from "@/lib/routing/pcre/sample";
@@ -64,7 +65,7 @@ export function routeChangesOf(
   };
   const urls = new Set<string>();
   for (const route of routes) {
-    const rules = rulesOf(route).filter(isInReach);
+    const rules = whyOversized(route) ? [] : rulesOf(route).filter(isInReach);
     if (rules.length === 0) continue;
     // One origin for both versions of a rule, so that gaining an address does not double the list.
     const home = routeAt(after, refOf(route)) ? after : before;

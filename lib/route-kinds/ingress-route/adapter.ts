@@ -1,6 +1,7 @@
 import { perObject, unique } from "@/lib/shared/collections";
 import type { IngressRoute } from "@/lib/snapshot/objects";
 import { namespaceOf, refOf, type FieldPath, type ObjectRef } from "@/lib/snapshot/refs";
+import { MOST_RULES } from "../limits";
 import type { Filter, Match, Reference, RouteKind, Rule, WeightedBackend } from "../types";
 import {
   alternativesOf,
@@ -8,6 +9,7 @@ import {
   hostOf,
   isHostCall,
   isPathCall,
+  splitByHost,
   type Alternative,
 } from "./alternatives";
 import { matchPathEditor } from "./path-editor";
@@ -106,6 +108,7 @@ function testsOf(terms: Alternative): RequestTests {
 /** A `Rule` is one host and path of one of `spec.routes`, which is its field. */
 export const routeAlternativesOf = perObject((route: IngressRoute): RouteAlternative[] => {
   const source = refOf(route);
+  let count = 0;
   return (route.spec?.routes ?? []).flatMap((written, position) => {
     const field = ["spec", "routes", position];
     const backends = backendsOf(route, written.services, field);
@@ -118,7 +121,10 @@ export const routeAlternativesOf = perObject((route: IngressRoute): RouteAlterna
     };
     const parsed = parseRule(written.match ?? "");
     if (parsed.state === "parsed") {
-      return alternativesOf(parsed.expression).map((terms, alternative) => ({
+      // Thousands of short rules could each multiply out to hundreds.
+      const alternatives = (count > MOST_RULES ? splitByHost : alternativesOf)(parsed.expression);
+      count += alternatives.length;
+      return alternatives.map((terms, alternative) => ({
         written,
         terms,
         rule: { ...shared, ...testsOf(terms), ...(alternative > 0 && { alternative }) },

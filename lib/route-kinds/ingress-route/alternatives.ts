@@ -1,11 +1,14 @@
-import { unique } from "@/lib/shared/collections";
-import { callsIn, valuesOf, type Call, type Expression } from "./syntax";
+import { only, unique } from "@/lib/shared/collections";
+import { callsIn, partsOf, valuesOf, type Call, type Expression } from "./syntax";
 
 /** One way to satisfy a rule: all of its terms hold. */
 export type Alternative = Expression[];
 
 /** Choices multiply. Past this many, a rule is split by host alone. */
 const MOST_ALTERNATIVES = 256;
+
+/** So is a rule whose alternatives would each repeat its many other tests. */
+const MOST_TERMS = 8_192;
 
 export function isHostCall(expression: Expression): expression is Call {
   return "name" in expression && /^Host(Header)?$/.test(expression.name);
@@ -31,16 +34,22 @@ function expand(expression: Expression): Alternative[] | undefined {
   if ("not" in expression) return [[expression]];
   if ("any" in expression && !callsIn(expression).some(placesRequest)) return [[expression]];
 
-  let found: Alternative[] = "any" in expression ? [] : [[]];
-  for (const part of "any" in expression ? expression.any : expression.all) {
-    const inner = expand(part);
-    if (!inner) return undefined;
-    const product = "any" in expression ? 0 : found.length * inner.length;
-    if (product > Math.max(MOST_ALTERNATIVES, found.length, inner.length)) return undefined;
-    found =
-      "any" in expression
-        ? [...found, ...inner]
-        : found.flatMap((terms) => inner.map((more) => [...terms, ...more]));
+  const parts = partsOf(expression).map(expand);
+  if (!parts.every((part) => part !== undefined)) return undefined;
+  return "any" in expression ? parts.flat() : combinationsOf(parts);
+}
+
+/** Each way to take one alternative of every part. */
+function combinationsOf(parts: Alternative[][]): Alternative[] | undefined {
+  const count = parts.reduce((product, { length }) => product * length, 1);
+  const longest = parts.reduce((most, { length }) => Math.max(most, length), 0);
+  const terms = parts.reduce((sum, part) => sum + (part.flat().length * count) / part.length, 0);
+  if (count > Math.max(MOST_ALTERNATIVES, longest) || terms > MOST_TERMS) return undefined;
+  let found: Alternative[] = [[]];
+  for (const part of parts) {
+    const single = only(part);
+    if (single) for (const each of found) each.push(...single);
+    else found = found.flatMap((each) => part.map((more) => [...each, ...more]));
   }
   return found;
 }
@@ -56,10 +65,11 @@ function requiredHosts(expression: Expression): Call[] | undefined {
 
 /** Splits a rule where it offers a choice of hosts or paths. Together they match what it does. */
 export function alternativesOf(expression: Expression): Alternative[] {
-  return (
-    expand(expression) ??
-    requiredHosts(expression)?.map((host) => [host, expression]) ?? [[expression]]
-  );
+  return expand(expression) ?? splitByHost(expression);
+}
+
+export function splitByHost(expression: Expression): Alternative[] {
+  return requiredHosts(expression)?.map((host) => [host, expression]) ?? [[expression]];
 }
 
 /** As the host indexes spell it. */

@@ -1,4 +1,5 @@
-import { unique } from "@/lib/shared/collections";
+import { perObject, unique } from "@/lib/shared/collections";
+import type { Ingress } from "@/lib/snapshot/objects";
 import { namespaceOf } from "@/lib/snapshot/refs";
 import { addressesOf } from "@/lib/snapshot/services";
 import { invalidPath } from "@/lib/snapshot/validation/ingress";
@@ -8,6 +9,10 @@ import { defaultRuleOf, pathRulesOf } from "./rules";
 const ASKS_FOR_HTTPS =
   /\/(force-ssl-redirect|router\.tls)=true$|entrypoints=websecure$|\/listen-ports=.*"HTTPS"|\/(certificate-arn|managed-certificates|pre-shared-cert)=./is;
 
+const distinctHosts = perObject(({ spec }: Ingress) =>
+  unique(spec?.rules?.map(({ host = "" }) => host) ?? []),
+);
+
 export const ingressKind: RouteKind<"Ingress"> = {
   kind: "Ingress",
 
@@ -16,9 +21,9 @@ export const ingressKind: RouteKind<"Ingress"> = {
     return fallback ? [...pathRulesOf(ingress), fallback] : pathRulesOf(ingress);
   },
 
-  hosts({ spec }) {
-    const hosts = (spec?.rules ?? []).map(({ host = "" }) => host);
-    return hosts.length > 1 ? unique(hosts) : hosts;
+  hosts(ingress) {
+    const rules = ingress.spec?.rules ?? [];
+    return rules.length > 1 ? distinctHosts(ingress) : rules.map(({ host = "" }) => host);
   },
 
   references(ingress) {

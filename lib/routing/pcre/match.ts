@@ -1,9 +1,11 @@
+import { perObject } from "@/lib/shared/collections";
 import { lowerAscii } from "../bytes";
 import { isWordByte, otherCase } from "./byte-sets";
 import { fixedWidth, type Assertion, type Node, type Pattern } from "./syntax";
 
 /** Like PCRE's own match limit. Counting steps, not time, gives the same answer on every machine. */
 const MAX_STEPS = 200_000;
+const STEPS_PER_RIVAL = 20;
 const MAX_DEPTH = 1_500;
 
 export type PatternMatch =
@@ -17,9 +19,12 @@ export interface Budget {
   steps: number;
 }
 
-export function newBudget(): Budget {
-  return { steps: MAX_STEPS };
+/** For work that is done for each rule in a `crowd`: its share, and enough to try the others. */
+export function newBudget(crowd = 1): Budget {
+  return { steps: Math.min(MAX_STEPS, MAX_STEPS / crowd + STEPS_PER_RIVAL * crowd) };
 }
+
+const widthOf = perObject(fixedWidth);
 
 class OverBudget extends Error {}
 
@@ -98,6 +103,7 @@ class Matcher {
       case "reference": {
         const text = this.captures[node.index - 1];
         if (text === undefined) return false;
+        this.charge(text.length);
         const here = this.subject.slice(position, position + text.length);
         return (
           (node.foldsCase ? lowerAscii(here) === lowerAscii(text) : here === text) &&
@@ -122,6 +128,7 @@ class Matcher {
       if (item.type !== "byte" && item.type !== "set") {
         return this.match(item, position, (end) => this.sequence(items, index + 1, end, next));
       }
+      if ((index & 15) === 15) this.budget.steps--;
       if (!this.accepts(item, position++)) return false;
     }
     return next(position);
@@ -137,7 +144,7 @@ class Matcher {
     if (body.type === "byte" || body.type === "set") {
       let most = 0;
       while (most < max && this.accepts(body, position + most)) most++;
-      this.budget.steps -= most >> 4;
+      this.charge(most);
       for (let tried = 0; tried <= most - min; tried++) {
         if (--this.budget.steps < 0) throw new OverBudget();
         if (next(position + (lazy ? min + tried : most - tried))) return true;
@@ -159,16 +166,26 @@ class Matcher {
   private looks({ behind, body }: Extract<Node, { type: "look" }>, position: number): boolean {
     if (!behind) return this.match(body, position, () => true);
     return (body.type === "choice" ? body.branches : [body]).some((branch) => {
-      const start = position - (fixedWidth(branch) ?? 0);
+      this.budget.steps--;
+      const start = position - (widthOf(branch) ?? 0);
       return start >= 0 && this.match(branch, start, () => true);
     });
   }
 
+  /** For a loop over bytes or captures, whose rounds cost far less than a step. */
+  private charge(rounds: number): void {
+    this.budget.steps -= rounds >> 4;
+  }
+
   private orRestore(attempt: () => boolean): boolean {
     const earlier = [...this.captures];
-    if (attempt()) return true;
-    this.captures = earlier;
-    return false;
+    this.charge(earlier.length);
+    // It takes as much of the stack as a further level.
+    this.depth++;
+    const matched = attempt();
+    this.depth--;
+    if (!matched) this.captures = earlier;
+    return matched;
   }
 
   private holds(assertion: Assertion, position: number): boolean {

@@ -28,6 +28,8 @@ export interface Partition {
 
 const STEPS = 2_000_000;
 const STEPS_PER_TEST = 3_000;
+/** Enough to follow a pattern that does not branch much. */
+const STEPS_PER_CHARACTER = 200;
 const SAMPLES = 8;
 
 export const OUT_OF_BUDGET =
@@ -49,12 +51,13 @@ export function partition(
   tests: readonly TextTest[],
   grammar: Grammar,
   within?: TextTest,
+  steps = STEPS + STEPS_PER_TEST * tests.length,
 ): Partition {
-  const key = JSON.stringify([grammar.name, within, tests.map(testKey)]);
+  const key = JSON.stringify([grammar.name, steps, within, tests.map(testKey)]);
   const known = recent.get(key);
   if (known) return known;
 
-  const work = new Work(STEPS + STEPS_PER_TEST * tests.length);
+  const work = new Work(steps);
   let unproven: string | undefined;
   const follow = (test: TextTest, position: number): Automaton => {
     try {
@@ -128,9 +131,15 @@ function picker(): <T>(items: readonly T[]) => T {
 /**
  * If every path that passes `own` also passes one of `rivals`: the positions of those that are the
  * first to match some such path. Undefined when a path is left, or when that cannot be ruled out.
+ * It is asked of each rule in a `crowd`, so they share one budget.
  */
-export function rivalsCovering(own: TextTest, rivals: readonly TextTest[]): number[] | undefined {
-  const { regions, unproven } = partition(rivals, PATHS, own);
+export function rivalsCovering(
+  own: TextTest,
+  rivals: readonly TextTest[],
+  crowd = rivals.length + 1,
+): number[] | undefined {
+  const share = STEPS_PER_CHARACTER * (own.text.length + 5) + Math.floor(STEPS / crowd ** 2);
+  const { regions, unproven } = partition(rivals, PATHS, own, share);
   const winners = regions.map(({ passed }) => passed[0]);
   return !unproven && winners.length > 0 && winners.every((winner) => winner !== undefined)
     ? unique(winners)

@@ -2,6 +2,7 @@ import { dequal } from "dequal";
 import yaml from "js-yaml";
 import { isAlias, isMap, isNode, parseDocument, type ParsedNode } from "yaml";
 import { isRecord } from "../collections";
+import { AliasMeter, MAX_DEPTH, type ParserState } from "./aliases";
 import { blockLines, lineEndingOf } from "./render";
 import { KUBECTL_SCHEMA } from "./schema";
 import { applySplices, keyOfPair, splicesFor } from "./splices";
@@ -15,11 +16,20 @@ export interface YamlSetting {
 
 /**
  * A YAML or JSON document that is kept in a string, such as a chart's values.
- * Undefined unless it is one map, or empty.
+ * Undefined unless it is one map, or empty, and within the limits on nesting and aliases.
  */
 export function readEmbedded(text: string): Fields | undefined {
+  const aliases = new AliasMeter((limit) => {
+    throw new yaml.YAMLException(`Past the limit on ${limit}.`);
+  });
   try {
-    const [first, ...others] = yaml.loadAll(text, null, { schema: KUBECTL_SCHEMA, json: true });
+    const [first, ...others] = yaml.loadAll(text, null, {
+      schema: KUBECTL_SCHEMA,
+      json: true,
+      maxDepth: MAX_DEPTH,
+      listener: (event: string, state: ParserState) => aliases.note(event, state),
+    } as unknown as yaml.LoadOptions);
+    aliases.finish(first);
     const value = first ?? {};
     return isRecord(value) && others.every((other) => other === null) ? value : undefined;
   } catch (error) {

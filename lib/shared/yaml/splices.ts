@@ -141,9 +141,10 @@ class Editor {
   private reconcileMap(map: YAMLMap.Parsed, before: Fields, after: Fields): boolean {
     const pairs = map.items as ParsedPair[];
     const own = pairs.map((pair) => keyOfPair(pair) ?? "");
+    const lastIndexOf = new Map(own.map((key, index) => [key, index]));
     // A key that comes from a merge is changed by overriding it here.
     const added = Object.keys(after).filter(
-      (key) => !own.includes(key) && !dequal(before[key], after[key]),
+      (key) => !lastIndexOf.has(key) && !dequal(before[key], after[key]),
     );
     if (pairs.length === 0 || Object.keys(after).length === 0) return false;
 
@@ -153,7 +154,7 @@ class Editor {
       if (!Object.hasOwn(before, key)) return;
       if (Object.hasOwn(after, key)) {
         if (
-          own.lastIndexOf(key) === index &&
+          lastIndexOf.get(key) === index &&
           !this.reconcile(pair.value, before[key], after[key], map.flow)
         )
           this.rewrite(map, index, { [key]: after[key] });

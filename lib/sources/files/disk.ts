@@ -2,14 +2,18 @@ import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, join, normalize, relative, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import picomatch from "picomatch";
 import { isUserError, messageOf, UserError } from "@/lib/shared/errors";
 import { compareText } from "@/lib/shared/text";
 import type { ManifestFile } from "./documents";
-import { checkSize } from "./limits";
+import { checkPieceSize, checkTotalSize, MEGABYTE } from "./limits";
+import { PART_LENGTH, partsOf } from "./parts";
 
 export const STANDARD_INPUT = "<stdin>";
+
+/** Past this much text in all, files are held in parts, which is slower and takes far less memory. */
+const MOST_HELD_WHOLE = 64 * MEGABYTE;
 
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
 
@@ -35,28 +39,43 @@ function exclusionOf(globs: readonly string[]): Exclusion {
     (folder !== undefined && byPath(relative(folder, path)));
 }
 
-/** Reads files, folders at any depth, and `-` for standard input. */
+/** Reads files, folders at any depth, and `-` for standard input. Only a file that is held whole can be edited. */
 export async function loadFiles(
   paths: readonly string[],
   exclude: readonly string[] = [],
+  mostHeldWhole = MOST_HELD_WHOLE,
 ): Promise<ManifestFile[]> {
   const isExcluded = exclusionOf(exclude);
   const files = new Map<string, ManifestFile>();
   let total = 0;
 
+  async function* piecesOf(name: string): AsyncGenerator<string> {
+    const isInput = name === STANDARD_INPUT;
+    if (!isInput) checkTotalSize(total + (await stat(name)).size, name);
+    const stream = isInput ? process.stdin : createReadStream(name, { highWaterMark: PART_LENGTH });
+    let decoder: InstanceType<typeof TextDecoder> | undefined;
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      // Pipes have no size, so the limit is also kept while reading.
+      checkTotalSize((total += chunk.length), name);
+      decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? "utf-8");
+      yield decoder.decode(chunk, { stream: true });
+    }
+    if (decoder) yield decoder.decode();
+  }
+
   async function load(name: string, discovered: boolean): Promise<void> {
     if (files.has(name)) return;
-    const isInput = name === STANDARD_INPUT;
-    if (!isInput) checkSize(total + (await stat(name)).size, name);
-    // Pipes have no size, so the limit is also kept while reading.
-    const chunks: Buffer[] = [];
-    for await (const chunk of isInput
-      ? process.stdin
-      : createReadStream(name, { highWaterMark: 1 << 20 })) {
-      checkSize((total += (chunk as Buffer).length), name);
-      chunks.push(chunk as Buffer);
+    const pieces = piecesOf(name);
+    const held: string[] = [];
+    let length = 0;
+    for await (const piece of pieces) {
+      held.push(piece);
+      checkPieceSize((length += piece.length), name);
+      if (total <= mostHeldWhole || length < PART_LENGTH) continue;
+      const parts = await partsOf(name, held, pieces);
+      return void files.set(name, { name, text: parts[0]?.text ?? "", parts, discovered });
     }
-    files.set(name, { name, text: legacyHookDecode(Buffer.concat(chunks)), discovered });
+    files.set(name, { name, text: held.join(""), discovered });
   }
 
   for (const path of paths) {

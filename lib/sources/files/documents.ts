@@ -1,6 +1,7 @@
 import { isRecord } from "@/lib/shared/collections";
 import type { RawObject } from "@/lib/snapshot/objects";
 import { valueAt } from "@/lib/snapshot/refs";
+import type { Allowance } from "./allowance";
 import { parseJson } from "./parse-json";
 import { parseYaml } from "./parse-yaml";
 import {
@@ -24,6 +25,8 @@ export interface Manifest extends Written {
 }
 
 export interface ManifestFile extends TextFile {
+  /** All of a very large file. `text` is then only the first of them. */
+  parts?: readonly TextFile[];
   /** Found in a folder rather than named, so it may well be a chart's values or a package.json. */
   discovered?: boolean;
   /** The one that its kustomization gives. */
@@ -43,7 +46,11 @@ export interface Documents {
 }
 
 /** Every Kubernetes object in a file, of any kind, with lists flattened. */
-export function documentsIn(file: ManifestFile, warnings: string[]): Documents {
+export function documentsIn(
+  file: ManifestFile,
+  warnings: string[],
+  allowance?: Allowance,
+): Documents {
   const manifests: Manifest[] = [];
   let hasContent = false;
 
@@ -78,6 +85,7 @@ export function documentsIn(file: ManifestFile, warnings: string[]): Documents {
   const parsed =
     parseJson(file, warnings) ?? parseYaml(file, { start: 0, end: file.text.length }, warnings);
   for (const document of parsed) {
+    allowance?.spendOnAliases(file, document);
     if (file.discovered && document.value !== null && !resemblesManifest(document.value))
       warnings.push(
         `${describePlace(placeAt(file, document.span.start))}: Skipped, as it is not a Kubernetes object.`,

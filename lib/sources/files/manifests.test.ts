@@ -153,7 +153,7 @@ describe("refusals", () => {
     [
       "an alias bomb",
       ["kind: A", "a0: &a0 [x]", ...laughs].join("\n"),
-      /expand to more than 2,000,000/,
+      /add more than 3 MB to this document/,
     ],
   ])("names the line and the cause of %s", (_name, text, message) => {
     expect(() => read(text)).toThrow(message);

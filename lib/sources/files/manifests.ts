@@ -1,13 +1,14 @@
 import { dequal } from "dequal";
 import type { KubeObject, Producer } from "@/lib/snapshot/objects";
 import { describe, keyOf, refKey, type FieldPath, type ObjectRef } from "@/lib/snapshot/refs";
+import { Allowance } from "./allowance";
 import type { ManifestFile, Written } from "./documents";
 import { mirroredSlices } from "./endpoints";
 import type { PassedOver } from "./passed-over";
 import { readFile, type Entry, type FileContent } from "./read-file";
 import { releasesIn } from "./releases";
 import { excuse, notManifest } from "./strays";
-import { locateField, treeOf, type Tree } from "./syntax-tree";
+import { locateField } from "./syntax-tree";
 import { describePlace, type Place } from "./text-file";
 
 export interface ManifestSet {
@@ -26,11 +27,13 @@ export interface ManifestSet {
 export function readManifests(files: readonly ManifestFile[], namespace?: string): ManifestSet {
   const contents: (FileContent & { file: ManifestFile })[] = [];
   const strays: PassedOver[] = [];
+  const allowance = new Allowance();
   for (const file of files) {
     try {
-      const content = readFile(file, file.namespace ?? namespace);
-      if (content.hasContent) contents.push({ ...content, file });
-      else if (content.warnings.length > 0) strays.push(notManifest(file));
+      const parts = readFile(file, file.namespace ?? namespace, allowance);
+      if (parts.some(({ hasContent }) => hasContent))
+        for (const part of parts) contents.push({ ...part, file });
+      else if (parts.some(({ warnings }) => warnings.length > 0)) strays.push(notManifest(file));
     } catch (error) {
       strays.push(excuse(file, error));
     }
@@ -44,7 +47,6 @@ export function readManifests(files: readonly ManifestFile[], namespace?: string
   }
 
   const writtenAt = (ref: ObjectRef): Written | undefined => entries.get(refKey(ref))?.written;
-  let last: { written: Written; tree: Tree } | undefined;
   const objects = [...entries.values()].map(({ object }) => object);
   const endpoints = contents.flatMap((content) => content.endpoints);
   return {
@@ -57,10 +59,9 @@ export function readManifests(files: readonly ManifestFile[], namespace?: string
     locate(ref, field = []) {
       const written = writtenAt(ref);
       if (!written) return undefined;
-      if (last?.written !== written) last = { written, tree: treeOf(written) };
       const invalid = entries.get(refKey(ref))?.object.notes?.invalid?.fields ?? [];
       const atKey = invalid.some((each) => each.unknown && dequal(each.field, field));
-      return locateField(written, field, last.tree, { atKey });
+      return locateField(written, field, { atKey });
     },
   };
 }

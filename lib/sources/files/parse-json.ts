@@ -1,4 +1,5 @@
-import { MAX_DEPTH, TOO_DEEP } from "./limits";
+import { MAX_DEPTH } from "@/lib/shared/yaml/aliases";
+import { TOO_DEEP } from "./limits";
 import { parseYaml } from "./parse-yaml";
 import { manifestError, placeAt, type ParsedDocument, type Span, type TextFile } from "./text-file";
 
@@ -39,8 +40,8 @@ function scan(file: TextFile, start: number): { end: number; items: Span[] } {
   return { end: text.length, items };
 }
 
-/** Reads JSON values that follow one another. Undefined when the text is anything else. */
-export function parseJson(file: TextFile, warnings: string[]): ParsedDocument[] | undefined {
+/** Where JSON values follow one another, of which the last may be cut short. Undefined for other text. */
+export function jsonValuesIn(file: TextFile): (Span & { items: Span[] })[] | undefined {
   const scanned: (Span & { items: Span[] })[] = [];
   const content = /\S/g;
   for (let next; (next = content.exec(file.text));) {
@@ -50,8 +51,12 @@ export function parseJson(file: TextFile, warnings: string[]): ParsedDocument[] 
     scanned.push({ start: next.index, end, items });
     content.lastIndex = end;
   }
+  return scanned;
+}
 
-  return scanned.flatMap(({ items, ...span }): ParsedDocument[] => {
+/** Undefined when the text is not JSON. */
+export function parseJson(file: TextFile, warnings: string[]): ParsedDocument[] | undefined {
+  return jsonValuesIn(file)?.flatMap(({ items, ...span }): ParsedDocument[] => {
     let value: unknown;
     try {
       value = JSON.parse(file.text.slice(span.start, span.end));

@@ -1,7 +1,13 @@
 import yaml from "js-yaml";
 import { isRecord } from "@/lib/shared/collections";
+import {
+  AliasMeter,
+  MAX_DEPTH,
+  MAX_OBJECT_BYTES,
+  type ParserState,
+} from "@/lib/shared/yaml/aliases";
 import { KUBECTL_SCHEMA } from "@/lib/shared/yaml/schema";
-import { MAX_ALIASED_VALUES, MAX_DEPTH, TOO_DEEP, TOO_MANY_ALIASES } from "./limits";
+import { TOO_DEEP, TOO_MANY_ALIASES } from "./limits";
 import { actionBehindError, UNRENDERED } from "./templates";
 import {
   describePlace,
@@ -11,13 +17,6 @@ import {
   type Span,
   type TextFile,
 } from "./text-file";
-
-interface ParserState {
-  input: string;
-  position: number;
-  result: unknown;
-  anchor: string | null;
-}
 
 export function parseYaml(file: TextFile, within: Span, warnings: string[]): ParsedDocument[] {
   try {
@@ -48,17 +47,22 @@ function load(file: TextFile, within: Span, allowRepeatedKeys: boolean): ParsedD
   const starts: number[] = [];
   const spans = new Map<unknown, Span>();
   const documents: ParsedDocument[] = [];
-  const expansion = new Expansion(file);
-  let hasAnchors = false;
+  let documentStart = 0;
+  const aliases = new AliasMeter((limit) => {
+    const place = placeAt(file, within.start + documentStart);
+    throw manifestError(place, limit === "depth" ? TOO_DEEP : TOO_MANY_ALIASES, "too-large");
+  });
   const itemSpans = (list: object): (Span | undefined)[] =>
     (Array.isArray(list) ? list : (list as { items: unknown[] }).items).map((item) =>
       spans.get(item),
     );
 
-  function listener(event: string, { input, position, result, anchor }: ParserState): void {
+  function listener(event: string, state: ParserState): void {
+    const { input, position, result } = state;
+    if (starts.length === 0) documentStart = position;
+    aliases.note(event, state);
     if (event === "open") return void starts.push(position);
     const start = starts.pop() ?? 0;
-    hasAnchors ||= anchor !== null;
     const isDocument = starts.length === 0;
     if (!isDocument && !isRecord(result)) return;
 
@@ -72,54 +76,18 @@ function load(file: TextFile, within: Span, allowRepeatedKeys: boolean): ParsedD
         throw manifestError(placeAt(file, within.start + input.indexOf("{{", start)), UNRENDERED);
       if ("metadata" in result && !spans.has(result)) spans.set(result, span);
     }
-    if (!isDocument) return;
-    if (hasAnchors) expansion.add(result, span);
-    hasAnchors = false;
-    documents.push({ value: result, span, itemSpans });
+    if (isDocument)
+      documents.push({ value: result, span, aliasedBytes: aliases.finish(result), itemSpans });
   }
 
   yaml.loadAll(file.text.slice(within.start, within.end), null, {
     schema: KUBECTL_SCHEMA,
     json: allowRepeatedKeys,
     maxDepth: MAX_DEPTH,
-    maxTotalMergeKeys: MAX_ALIASED_VALUES,
+    maxTotalMergeKeys: MAX_OBJECT_BYTES,
     listener,
   } as unknown as yaml.LoadOptions);
   return documents;
-}
-
-/** Counts what aliases add without expanding them: the parser shares an aliased value. */
-class Expansion {
-  private readonly measured = new Map<object, { size: number; depth: number }>();
-  private aliased = 0;
-
-  constructor(private readonly file: TextFile) {}
-
-  add(document: unknown, span: Span): void {
-    const refuse = (problem: string): never => {
-      throw manifestError(placeAt(this.file, span.start), problem, "too-large");
-    };
-    const measure = (value: unknown, level: number): { size: number; depth: number } => {
-      if (typeof value !== "object" || value === null) return { size: 1, depth: 0 };
-      const known = this.measured.get(value);
-      // An anchor that contains itself ends here too.
-      if (level + (known?.depth ?? 0) > MAX_DEPTH) refuse(TOO_DEEP);
-      if (known) {
-        if ((this.aliased += known.size) > MAX_ALIASED_VALUES) refuse(TOO_MANY_ALIASES);
-        return known;
-      }
-      const total = { size: 1, depth: 1 };
-      for (const inner of Object.values(value)) {
-        const { size, depth } = measure(inner, level + 1);
-        total.size += size;
-        total.depth = Math.max(total.depth, depth + 1);
-      }
-      this.measured.set(value, total);
-      return total;
-    };
-    measure(document, 0);
-    this.measured.clear();
-  }
 }
 
 /** Uses the parser's reason without its excerpt, which could quote a Secret. */

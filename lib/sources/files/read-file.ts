@@ -6,6 +6,7 @@ import { describeField, valueAt, type FieldPath } from "@/lib/snapshot/refs";
 import { invalidFieldsOf, invalidNote, type Invalid } from "@/lib/snapshot/validation";
 import { kindMeantBy } from "@/lib/snapshot/validation/api-versions";
 import { dnsLabel } from "@/lib/snapshot/validation/formats";
+import type { Allowance } from "./allowance";
 import { documentsIn, type Manifest, type ManifestFile, type Written } from "./documents";
 import { isEndpoints } from "./endpoints";
 import { producerIn } from "./producers";
@@ -14,7 +15,7 @@ import { certificateOf } from "./secrets";
 import { ingestManifest } from "./substitution";
 import { locateField } from "./syntax-tree";
 import { templatedField, UNRENDERED } from "./templates";
-import { manifestError } from "./text-file";
+import { manifestError, type TextFile } from "./text-file";
 
 export interface Entry {
   object: KubeObject;
@@ -40,9 +41,38 @@ function isHelmTest(raw: RawObject): boolean {
 }
 
 /** `namespace` goes to objects that name none. Throws when any part cannot be read. */
-export function readFile(file: ManifestFile, namespace: string | undefined): FileContent {
+export function readFile(
+  file: ManifestFile,
+  namespace: string | undefined,
+  allowance: Allowance,
+): FileContent[] {
+  if (!file.parts) return [readText(file, namespace, allowance)];
+  return file.parts.map((part) => {
+    const content = readText(asPartOf(file, part), namespace, allowance);
+    // The YAML parser's strings are slices, each of which would keep the whole text in memory.
+    for (const entry of content.entries) entry.object = structuredClone(entry.object);
+    return content;
+  });
+}
+
+function asPartOf(file: ManifestFile, part: TextFile): ManifestFile {
+  return {
+    ...file,
+    linesBefore: part.linesBefore,
+    get text() {
+      return part.text;
+    },
+  };
+}
+
+function readText(
+  file: ManifestFile,
+  namespace: string | undefined,
+  allowance: Allowance,
+): FileContent {
   const warnings: string[] = [];
-  const { manifests, hasContent } = documentsIn(file, warnings);
+  allowance.earn(file);
+  const { manifests, hasContent } = documentsIn(file, warnings, allowance);
   const mayBeTemplate = file.text.includes("{{");
   const entries: Entry[] = [];
   const producers: Producer[] = [];
@@ -61,6 +91,7 @@ export function readFile(file: ManifestFile, namespace: string | undefined): Fil
 
     const invalid = invalidIn(file, manifest.raw, object.kind);
     if (invalid) object.notes = { ...object.notes, invalid };
+    allowance.spendOnRules(object);
     entries.push({ object, written });
   }
   const endpoints = manifests

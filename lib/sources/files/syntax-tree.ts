@@ -1,17 +1,20 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument, type Pair, type YAMLMap } from "yaml";
+import { rememberLast } from "@/lib/shared/collections";
 import { keyOfPair, type Tree } from "@/lib/shared/yaml/splices";
 import type { FieldPath } from "@/lib/snapshot/refs";
 import type { Written } from "./documents";
-import { placeAt, positionOf, type Place } from "./text-file";
-
-export type { Tree };
+import { placeAt, positionOf, type Place, type TextFile } from "./text-file";
 
 /** This parser keeps positions and is several times slower, so it sees one object at a time. */
-export function treeOf({ file, span }: Written): Tree {
+const treeAt = rememberLast((file: TextFile, start: number, end: number): Tree => {
   // One-line JSON has huge columns, and indentation means nothing to it.
-  const indent = file.text[span.start] === "{" ? 0 : positionOf(file, span.start).column;
-  const text = " ".repeat(indent) + file.text.slice(span.start, span.end);
-  return { root: parseDocument(text, { uniqueKeys: false }).contents, shift: span.start - indent };
+  const indent = file.text[start] === "{" ? 0 : positionOf(file, start).column;
+  const text = " ".repeat(indent) + file.text.slice(start, end);
+  return { root: parseDocument(text, { uniqueKeys: false }).contents, shift: start - indent };
+});
+
+export function treeOf({ file, span }: Written): Tree {
+  return treeAt(file, span.start, span.end);
 }
 
 function pairNamed<P extends Pair>(map: YAMLMap & { items: P[] }, name: string): P | undefined {
@@ -19,12 +22,8 @@ function pairNamed<P extends Pair>(map: YAMLMap & { items: P[] }, name: string):
 }
 
 /** Where a field is written, or else its nearest parent that is. */
-export function locateField(
-  written: Written,
-  field: FieldPath,
-  tree = treeOf(written),
-  { atKey = false } = {},
-): Place {
+export function locateField(written: Written, field: FieldPath, { atKey = false } = {}): Place {
+  const tree = treeOf(written);
   let node: unknown = tree.root;
   let offset = tree.root ? tree.root.range[0] + tree.shift : written.span.start;
   for (const part of field) {

@@ -3,6 +3,8 @@ import { UserError } from "@/lib/shared/errors";
 export interface TextFile {
   name: string;
   text: string;
+  /** For a part of a file: what to add to its own line numbers. */
+  linesBefore?: number;
 }
 
 /** Offsets into a file's text; `end` is exclusive. */
@@ -20,6 +22,8 @@ export interface Place {
 export interface ParsedDocument {
   value: unknown;
   span: Span;
+  /** What its aliases add to it. */
+  aliasedBytes?: number;
   itemSpans(list: object, span: Span): (Span | undefined)[];
 }
 
@@ -49,7 +53,7 @@ export function positionOf(file: TextFile, offset: number): { line: number; colu
 }
 
 export function placeAt(file: TextFile, offset: number): Place {
-  return { file: file.name, line: positionOf(file, offset).line };
+  return { file: file.name, line: (file.linesBefore ?? 0) + positionOf(file, offset).line };
 }
 
 export function describePlace({ file, line }: Place): string {

@@ -18,8 +18,8 @@ import {
 import { hasRewriteTarget } from "../../preconditions";
 import { capturingEdits, groupsIn, keepSubpathEdits } from "./capture-edits";
 
-const highestCapture = perString((target) =>
-  Math.max(0, ...[...target.matchAll(/\$([1-9])/g)].map(([, digit]) => Number(digit))),
+const highestCapture = perString(
+  (target) => [9, 8, 7, 6, 5, 4, 3, 2, 1].find((digit) => target.includes(`$${digit}`)) ?? 0,
 );
 
 function remedyFor(

@@ -1,4 +1,4 @@
-import { perString } from "@/lib/shared/collections";
+import { flatMap, perString } from "@/lib/shared/collections";
 import { hasChange } from "@/lib/shared/version";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { nameOf, namespaceOf } from "@/lib/snapshot/refs";
@@ -115,11 +115,13 @@ export function readIngress(
 }
 
 function inspectedTexts(ingress: Ingress): string[] {
-  const texts: string[] = [];
-  for (const { host, path } of pathRulesOf(ingress)) texts.push(host, path);
-  for (const { hosts = [], secretName = "" } of ingress.spec?.tls ?? [])
-    texts.push(...hosts, secretName);
-  return texts;
+  return [
+    ...flatMap(pathRulesOf(ingress), ({ host, path }) => [host, path]),
+    ...flatMap(ingress.spec?.tls ?? [], ({ hosts = [], secretName = "" }) => [
+      ...hosts,
+      secretName,
+    ]),
+  ];
 }
 
 function looksInjected(text: string): boolean {

@@ -1,6 +1,6 @@
 import { append, perObject, flatMap, unique } from "@/lib/shared/collections";
 import { lowerAscii, percentDecode } from "../../bytes";
-import { matchPattern, newBudget } from "../../pcre/match";
+import { matchPattern, newBudget, type Budget } from "../../pcre/match";
 import { compilePattern } from "../../pcre/parse";
 import { literalPrefix } from "../../pcre/sample";
 import { byPlainKey, FEW_LOCATIONS, type Location } from "./locations";
@@ -24,8 +24,8 @@ export type Selection =
   | { state: "matched" | "add-slash"; location: Location }
   | { state: "unknown"; location?: Location; reason: string };
 
-export function selectLocation(server: Server, path: string): Selection {
-  return server.regexCause ? firstRegex(server, path) : bestPlain(server, path);
+export function selectLocation(server: Server, path: string, budget?: Budget): Selection {
+  return server.regexCause ? firstRegex(server, path, budget) : bestPlain(server, path);
 }
 
 const plainIndex = perObject(({ locations }: Server) => byPlainKey(locations));
@@ -68,8 +68,7 @@ function regexCandidates(server: Server, path: string): Location[] {
     .map((position) => locations[position] as Location);
 }
 
-function firstRegex(server: Server, path: string): Selection {
-  const budget = newBudget();
+function firstRegex(server: Server, path: string, budget = newBudget()): Selection {
   for (const location of regexCandidates(server, path)) {
     const match = matchPattern(compilePattern(`^${location.path}`), path, budget);
     if (match.state === "matched") return { state: "matched", location };
@@ -83,7 +82,10 @@ export function matchingLocations(server: Server, path: string): Location[] {
     return server.locations.filter((location) =>
       location.exact ? path === location.path : path.startsWith(location.path),
     );
-  return regexCandidates(server, path).filter(
-    (location) => matchPattern(compilePattern(`^${location.path}`), path).state === "matched",
+  const candidates = regexCandidates(server, path);
+  return candidates.filter(
+    (location) =>
+      matchPattern(compilePattern(`^${location.path}`), path, newBudget(candidates.length))
+        .state === "matched",
   );
 }

@@ -3,6 +3,7 @@ import { listOf } from "@/lib/shared/text";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { describe } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { newBudget } from "../../pcre/match";
 import { compilePattern } from "../../pcre/parse";
 import { literalPrefix, sampleOf } from "../../pcre/sample";
 import { rivalsCovering } from "../../regions/partition";
@@ -87,12 +88,17 @@ type Standing = Pick<RuleReading, "state" | "reason" | "by">;
 function locationsHiding(server: Server, location: Location): Location[] | undefined {
   const own = patternTestOf(location);
   const sample = normalisePath(sampleOf(compilePattern(own.text)) ?? "");
-  const selection = sample === undefined ? undefined : selectLocation(server, sample);
+  const crowd = server.locations.length;
+  const selection =
+    sample === undefined ? undefined : selectLocation(server, sample, newBudget(crowd));
+  if (selection?.state === "unknown" && selection.location) return undefined;
   const first = selection?.state === "matched" ? selection.location : undefined;
   if (sameRule(first?.rule, location.rule)) return undefined;
 
   const covering = (rivals: Location[]): Location[] | undefined =>
-    rivalsCovering(own, rivals.map(patternTestOf))?.flatMap((position) => rivals[position] ?? []);
+    rivalsCovering(own, rivals.map(patternTestOf), crowd)?.flatMap(
+      (position) => rivals[position] ?? [],
+    );
   const position = server.locations.indexOf(location);
   const lead = literalPrefix(location.path);
   const mayOverlap = ({ path }: Location): boolean =>

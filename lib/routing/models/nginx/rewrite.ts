@@ -8,6 +8,8 @@ import { rewrites, variablesIn, type Location } from "./locations";
 const UNSAFE_IN_PATH = /[^!-~]|["#%<>?\\^`{|}]/g;
 const UNSAFE_IN_QUERY = /[^!-~]|["#%&+;<>?\\^`{|}]/g;
 
+const LONGEST_PARAMETER = 4_096;
+
 export type Rewrite =
   | { state: "unchanged" }
   | { state: "rewritten" | "redirect"; uri: string; captures: string[] }
@@ -22,6 +24,11 @@ export function escapePath(bytes: string): string {
 export function applyRewrite(location: Location, request: Request, path: string): Rewrite {
   if (!rewrites(location)) return { state: "unchanged" };
   const target = toBytes(location.target ?? "");
+  if (target.length > LONGEST_PARAMETER)
+    return {
+      state: "unknown",
+      reason: `The rewrite-target is longer than ${LONGEST_PARAMETER} bytes, which is nginx's limit for one parameter.`,
+    };
   const [variable] = variablesIn(target);
   if (variable !== undefined)
     return {

@@ -1,0 +1,114 @@
+import yaml from "js-yaml";
+import { describe, expect, it } from "vitest";
+import { admit } from "@/lib/admission/admit";
+import { validate } from "@/lib/admission/validate";
+import { listFindings } from "@/lib/diagnosis/select";
+import { captureReport } from "@/lib/report/capture";
+import { openReport } from "@/lib/report/open";
+import { parseRequest } from "@/lib/routing/request";
+import { trace } from "@/lib/routing/trace";
+import { readEmbedded } from "@/lib/shared/yaml/embedded";
+import { openManifests } from "@/lib/sources/files/source";
+import { HEAVY_INPUTS, heavyInput, SURROUNDINGS, type HeavyInput } from "./support/heavy-inputs";
+
+const open = (...texts: string[]) =>
+  openManifests([{ name: "a.yaml", text: [SURROUNDINGS, ...texts].join("\n---\n") }], {
+    complete: true,
+  });
+
+const REFUSED: Partial<Record<HeavyInput, RegExp>> = {
+  "hosts that share paths through an alias": /add more than 3 MB to this document/,
+  "one long value under many aliases": /add more than 3 MB to this document/,
+  "the same, over many objects": /3 MB plus 5 times the manifests' own size/,
+  "an HTTPRoute with 3,000 hosts and matches": /more than 4,096, which is the limit/,
+};
+
+const TOO_MANY_RULES = /has more than 2,048 rules, which is the limit/;
+const TOO_MANY_FAULTS = /has more than \d+ of one kind, which is the limit/;
+
+const NOT_CHECKED: Partial<Record<HeavyInput, RegExp>> = {
+  "the same, within the size of an object": TOO_MANY_RULES,
+  "5,000 paths on one host": TOO_MANY_RULES,
+  "Traefik rules whose choices multiply": TOO_MANY_RULES,
+  "a Traefik rule with 2,500 hosts": TOO_MANY_RULES,
+  "40 of the largest HTTPRoutes": /together have more than 2,048 plus one for each 100 bytes/,
+  "3,500 misspelt annotations": TOO_MANY_FAULTS,
+  "20,000 labels": TOO_MANY_FAULTS,
+  "one path, 900 times": TOO_MANY_FAULTS,
+  "130,000 TLS hosts": TOO_MANY_FAULTS,
+  "5,000 TLS entries": TOO_MANY_FAULTS,
+};
+
+it.each(Object.entries(REFUSED))("refuses %s, with the line and the limit", async (name, limit) => {
+  await expect(open(heavyInput(name))).rejects.toThrow(limit);
+  expect(await validate((await open()).snapshot, heavyInput(name))).toMatchObject({
+    allowed: false,
+    error: expect.stringMatching(limit),
+    errorLine: expect.any(Number),
+  });
+});
+
+it.each(HEAVY_INPUTS.filter((name) => !REFUSED[name]))(
+  "checks %s or names the limit, and hides no other finding",
+  async (name) => {
+    const { findings, notChecked } = listFindings((await open(heavyInput(name))).snapshot);
+    expect(findings).toContainEqual(
+      expect.objectContaining({
+        check: "backend-port-missing",
+        object: expect.objectContaining({ name: "bystander" }),
+      }),
+    );
+    const limits = notChecked.map(({ reason }) => reason).filter((reason) => /limit/.test(reason));
+    expect(limits.join()).toMatch(NOT_CHECKED[name] ?? /^$/);
+    expect(findings.flatMap(({ fixes }) => fixes).length).toBeLessThan(100);
+  },
+);
+
+describe("a route with too many rules", () => {
+  const text = heavyInput("5,000 paths on one host");
+
+  it("can still be traced", async () => {
+    const { rule } = trace((await open(text)).snapshot, parseRequest("http://a.test/p4999"));
+    expect(rule.path).toBe("/p4999");
+  });
+
+  it("is not checked and unproven in Validate", async () => {
+    const { verdict, unproven, notChecked } = await validate((await open()).snapshot, text);
+    expect(verdict).toBe("unproven");
+    for (const list of [unproven, notChecked])
+      expect(list.map(({ reason }) => reason).join()).toMatch(TOO_MANY_RULES);
+  });
+
+  it("is admitted with a warning", async () => {
+    const request = { operation: "CREATE", object: yaml.load(text) };
+    expect(await admit(await open(), request, { enforce: true })).toEqual({
+      allowed: true,
+      warnings: [expect.stringMatching(TOO_MANY_RULES)],
+    });
+  });
+
+  it("leaves the rest of a report whole", async () => {
+    const source = await open(text);
+    const report = await captureReport(source.snapshot, source, {});
+    expect(report.hosts).not.toContain("a.test");
+    expect(openReport(report).findings.map(({ object }) => object.name)).toContain("bystander");
+  });
+});
+
+it("does not expand a rewrite that is too long for nginx", async () => {
+  const { snapshot } = await open(heavyInput("a rewrite with 130,000 captures"));
+  const answer = trace(snapshot, parseRequest(`http://a.test/${"a".repeat(5_000)}`));
+  expect(answer.outcome).toBe("unknown");
+  expect(JSON.stringify(answer)).toContain("longer than 4096 bytes");
+});
+
+it("counts an alias that is used as a key", async () => {
+  const text = `kind: A\na: &a ${"x".repeat(100_000)}\n? [${"*a,".repeat(10_000)}]\n: 1`;
+  await expect(open(text)).rejects.toThrow(/add more than 3 MB/);
+});
+
+it("reads Helm values with aliases, unless they have no end", () => {
+  expect(readEmbedded("a: &a {b: 1}\nc: *a")).toEqual({ a: { b: 1 }, c: { b: 1 } });
+  for (const name of ["an alias bomb in Helm values", "Helm values that hold themselves"] as const)
+    expect(readEmbedded(yaml.loadAll(heavyInput(name))[0].spec.valuesContent)).toBeUndefined();
+});
