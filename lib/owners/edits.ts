@@ -13,7 +13,7 @@ import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { argoBlocksOf, serverServiceName, type ArgoBlock } from "./argocd";
 import { controllerOwnerOf, controllerReferenceOf } from "./generated";
-import { ingressStyleOf, RAY_GATEWAY_CLASS } from "./kuberay";
+import { ingressStyleOf, RAY_GATEWAY_CLASS, replacerOf } from "./kuberay";
 
 /** Where some edits have to go in order to last. */
 export interface EditPlan {
@@ -102,15 +102,20 @@ export function editDirectly(object: KubeObject, edits: readonly Edit[]): EditPl
   };
 }
 
-/** A RayService copies its annotations to each new cluster, so they go to both. */
+/**
+ * A RayService copies its annotations to each new cluster, so they go to both. `toGenerated` are
+ * the matching changes to objects that the operator made and will not update.
+ */
 export function editRayCluster(
   snapshot: Snapshot,
   cluster: RayCluster,
   edits: readonly Edit[],
+  toGenerated: readonly Change[] = [],
 ): EditPlan {
-  const changes = changeFor(cluster, edits);
+  const own = changeFor(cluster, edits);
+  const changes = [...own, ...toGenerated];
   const reference = controllerReferenceOf(cluster);
-  if (!reference || changes.length === 0) return { changes };
+  if (!reference || own.length === 0) return { changes };
   const owner = controllerOwnerOf(snapshot, cluster);
   if (
     owner.state === "present" &&
@@ -118,6 +123,17 @@ export function editRayCluster(
     edits.every(({ path }) => path[1] === "annotations")
   ) {
     return { changes: [...changeFor(owner.value, edits), ...changes] };
+  }
+  const replacer = replacerOf(snapshot, cluster);
+  if (replacer) {
+    const inTemplate = edits.map(({ path, value }) => ({
+      path: path[0] === "spec" ? ["spec", "rayClusterConfig", ...path.slice(1)] : path,
+      value,
+    }));
+    return {
+      changes: changeFor(replacer, inTemplate),
+      caveat: `KubeRay deletes ${describe(cluster)}, which is still pending, with its pods, and makes it again from the changed template. An undo replaces the cluster once more.`,
+    };
   }
   return {
     changes,
@@ -157,6 +173,11 @@ function editRayIngress(
   const plan = editRayCluster(snapshot, cluster, onCluster);
   if (live && (!overwrites || plan.changes.length === 0))
     plan.changes.push(...changeFor(live, edits));
+  else if (live && cluster.metadata.annotations?.[CLASS_ANNOTATION] === undefined) {
+    // KubeRay keeps the class when the annotation goes again, so an undo must take it back, last.
+    const ofClass = edits.filter((edit) => targetOf(edit).is === "class");
+    plan.changes.unshift(...changeFor(live, ofClass));
+  }
   if (liveOnly) {
     plan.caveat = `No field of ${describe(cluster)} sets this, so the edit lasts until the Ingress is deleted or KubeRay reaches 1.7. To keep it, set enableIngress to false and own the Ingress.`;
   }
@@ -233,8 +254,7 @@ export function editServiceType(
     const path = owner.spec?.headGroupSpec?.headService?.spec?.type
       ? [...head, "headService", "spec", "type"]
       : [...head, "serviceType"];
-    const plan = editRayCluster(snapshot, owner, [{ path, value: type }]);
-    return { ...plan, changes: [...plan.changes, ...changeFor(service, edits)] };
+    return editRayCluster(snapshot, owner, [{ path, value: type }], changeFor(service, edits));
   }
   if (owner?.kind === "ArgoCD" && service.metadata.name === serverServiceName(snapshot, owner)) {
     const changes = changeFor(owner, [

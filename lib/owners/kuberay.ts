@@ -1,11 +1,11 @@
 import { only, unique } from "@/lib/shared/collections";
 import { atLeast, parseVersion } from "@/lib/shared/version";
-import type { Ingress, Labels, RayCluster } from "@/lib/snapshot/objects";
+import type { Ingress, Labels, ObjectOf, RayCluster, Service } from "@/lib/snapshot/objects";
 import { namespaceOf, type FieldPath } from "@/lib/snapshot/refs";
-import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CLASS_ANNOTATION, RAY_DASHBOARD_PORT } from "@/lib/snapshot/well-known";
 import { containersOf, podsOwnedBy } from "@/lib/snapshot/workloads";
-import { ingressesGeneratedBy, operatorVersion, ownerReferenceTo } from "./generated";
+import { controllerOwnerOf, ingressesGeneratedBy, operatorVersion, ownerReferenceTo } from "./generated";
 
 export const DASHBOARD_WARNING =
   "Anyone who can reach the dashboard's URL gets write access to the Ray cluster and can run code on it. Restrict it first, with authentication or a source range.";
@@ -56,6 +56,22 @@ export function ingressStyleOf(snapshot: Snapshot, cluster: RayCluster): Ingress
   return path?.path === "/" || cluster.spec?.headGroupSpec?.ingressOptions ? "1.7" : undefined;
 }
 
+/**
+ * The RayService that would delete this cluster for a change of its spec, and make it again from
+ * the template. Up to 1.2 it does so while the cluster is pending. Later releases mark their
+ * clusters with a version, so an unknown one is old.
+ */
+export function replacerOf(
+  snapshot: Snapshot,
+  cluster: RayCluster,
+): ObjectOf<"RayService"> | undefined {
+  const owner = present(controllerOwnerOf(snapshot, cluster));
+  if (owner?.kind !== "RayService") return undefined;
+  if (owner.status?.pendingServiceStatus?.rayClusterName !== cluster.metadata.name) return undefined;
+  const version = kubeRayVersion(snapshot, cluster);
+  return version && atLeast(version, "1.3.0") ? undefined : owner;
+}
+
 /** The operator keeps the end of a long name, and puts an "r" in place of a bad first character. */
 function shortened(name: string): string {
   return name.slice(-50).replace(/^[\d.-]/, "r");
@@ -94,6 +110,39 @@ export function operatorLabels({ metadata: { name } }: RayCluster): Labels {
   };
 }
 
+const METRICS_PORT = { name: "metrics", containerPort: 8080 };
+const DEFAULT_PORTS = [
+  { name: "client", containerPort: 10001 },
+  { name: "dashboard", containerPort: RAY_DASHBOARD_PORT },
+  { name: "redis", containerPort: 6379 },
+  { name: "serve", containerPort: 8000 },
+];
+
+export function generateHeadService(snapshot: Snapshot, cluster: RayCluster): Service {
+  const head = cluster.spec?.headGroupSpec;
+  const listed = headPortsOf(cluster).length > 0 ? headPortsOf(cluster) : DEFAULT_PORTS;
+  const ports = listed.some(({ name }) => name === "metrics") ? listed : [...listed, METRICS_PORT];
+  const appName = head?.template?.metadata?.labels?.["app.kubernetes.io/name"];
+  return {
+    apiVersion: "v1",
+    kind: "Service",
+    metadata: {
+      name: headServiceName(snapshot, cluster),
+      namespace: cluster.metadata.namespace,
+      ownerReferences: [ownerReferenceTo(cluster)],
+    },
+    spec: {
+      type: head?.headService?.spec?.type || head?.serviceType || "ClusterIP",
+      selector: {
+        ...operatorLabels(cluster),
+        "ray.io/node-type": "head",
+        ...(appName && { "app.kubernetes.io/name": appName }),
+      },
+      ports: ports.map(({ name, containerPort: port }) => ({ name: name ?? `${port}-port`, port })),
+    },
+  };
+}
+
 export function generateRayIngress(
   snapshot: Snapshot,
   cluster: RayCluster,
@@ -125,5 +174,19 @@ export function generateRayIngress(
       tls: options?.tls,
       rules: [{ host: options?.host, http: { paths: [{ path, pathType, backend }] } }],
     },
+  };
+}
+
+/** What 1.7 makes of its live Ingress. With no class annotation it keeps the live class. */
+export function overwrittenRayIngress(
+  snapshot: Snapshot,
+  cluster: RayCluster,
+  live: Ingress,
+): Ingress {
+  const { metadata, spec } = generateRayIngress(snapshot, cluster, "1.7");
+  return {
+    ...live,
+    metadata: { ...live.metadata, annotations: metadata.annotations },
+    spec: { ...spec, ingressClassName: spec?.ingressClassName ?? live.spec?.ingressClassName },
   };
 }

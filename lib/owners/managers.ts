@@ -3,14 +3,14 @@ import { fromPointer, manifestOf, patched, type Change } from "@/lib/snapshot/ch
 import type { KubeObject, RawObject } from "@/lib/snapshot/objects";
 import { describe, keyOf, refOf, valueAt } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
-import { argoBlocksOf } from "./argocd";
 import { controllerOwnerOf, controllerReferenceOf } from "./generated";
 import { deliveryManagers } from "./gitops";
-import { ingressStyleOf } from "./kuberay";
+import { operatorManager, unreadOwner } from "./operator-managers";
 import { packageManagers } from "./packages";
 import type { Manager, Ownership } from "./types";
 
-export function ownershipOf(snapshot: Snapshot, object: KubeObject): Ownership {
+/** With the JSON pointers of the `fields` that a patch changes, the answer is about that patch. */
+export function ownershipOf(snapshot: Snapshot, object: KubeObject, fields?: string[]): Ownership {
   const managers: Manager[] = [];
   const visited = new Set<string>();
   let current: KubeObject | undefined = object;
@@ -26,7 +26,7 @@ export function ownershipOf(snapshot: Snapshot, object: KubeObject): Ownership {
     const above: KubeObject | undefined = owner.state === "present" ? owner.value : undefined;
     managers.push(
       above
-        ? operatorManager(snapshot, current, above)
+        ? operatorManager(snapshot, current, above, current === object ? fields : undefined)
         : unreadOwner(reference.kind, reference.name),
     );
     current = above;
@@ -34,95 +34,18 @@ export function ownershipOf(snapshot: Snapshot, object: KubeObject): Ownership {
   return { object: refOf(object), managers };
 }
 
-function unreadOwner(kind: string, name: string): Manager {
-  if (kind === "RayJob")
-    return {
-      name: `RayJob ${name}`,
-      reverts: "no",
-      effect: "It leaves its cluster alone, but the next run makes a new one.",
-      lastingPlace: "spec.rayClusterSpec of the RayJob",
-    };
-  if (kind === "Challenge")
-    return {
-      name: "cert-manager",
-      reverts: "later",
-      effect: "The object is removed when the challenge ends.",
-      lastingPlace: "the Issuer's http01 solver",
-    };
-  return {
-    name: `${kind} ${name}`,
-    reverts: "unknown",
-    effect: "It owns this object, and we cannot tell whether it reverts edits.",
-    lastingPlace: `${kind} ${name}`,
-  };
-}
-
-function operatorManager(snapshot: Snapshot, object: KubeObject, owner: KubeObject): Manager {
-  const manager = (
-    reverts: Manager["reverts"],
-    effect: string,
-    lastingPlace = describe(owner),
-  ): Manager => ({ name: describe(owner), object: refOf(owner), reverts, effect, lastingPlace });
-  if (owner.kind === "RayCluster") {
-    const style = object.kind === "Ingress" ? ingressStyleOf(snapshot, owner) : "1.6";
-    if (!style)
-      return manager(
-        "unknown",
-        "KubeRay 1.7 overwrites its Ingress and earlier releases never do. We cannot see which one runs.",
-      );
-    return style === "1.7"
-      ? manager(
-          "soon",
-          "KubeRay overwrites this Ingress at its next reconcile, within five minutes.",
-        )
-      : manager(
-          "no",
-          `KubeRay made this ${object.kind} once and never updates it. If it is deleted, it is made again from the RayCluster.`,
-        );
-  }
-  if (owner.kind === "RayService") {
-    const effect =
-      object.kind === "Service"
-        ? "Its spec is rewritten when the RayService switches clusters."
-        : "A live edit lasts until the RayService replaces this cluster.";
-    return manager(
-      "later",
-      effect,
-      `${describe(owner)}: its annotations, or spec.rayClusterConfig, where a change starts a whole new cluster`,
-    );
-  }
-  if (owner.kind === "ArgoCD") {
-    const block =
-      object.kind === "Ingress"
-        ? argoBlocksOf(snapshot, owner).find(
-            ({ ingressName }) => ingressName === object.metadata.name,
-          )
-        : undefined;
-    if (!block || block.updatesAll)
-      return manager("soon", "The Argo CD operator reverts edits within seconds.");
-    if (block.updatesClass)
-      return manager("soon", "The Argo CD operator reverts the class, and leaves other edits.");
-    return manager(
-      "no",
-      "The Argo CD operator does not update this Ingress, unless it is the server's under 0.12 or later. If it is deleted, it is made again.",
-    );
-  }
-  return { ...unreadOwner(owner.kind, owner.metadata.name), object: refOf(owner) };
-}
-
 /** Who would undo a change, and the YAML to put where it lasts. */
 export function ownershipOfChange(snapshot: Snapshot, change: Change): Ownership {
   const object = objectAt(snapshot, change.object);
   if (!object) return { object: change.object, managers: [] };
-  const ownership = ownershipOf(snapshot, object);
-  if (!("patch" in change) || ownership.managers.every(({ reverts }) => reverts === "no"))
-    return ownership;
+  if (!("patch" in change)) return ownershipOf(snapshot, object);
+  const fields = change.patch.filter(({ op }) => op !== "test").map(({ path }) => path);
+  const ownership = ownershipOf(snapshot, object, fields);
+  if (ownership.managers.every(({ reverts }) => reverts === "no")) return ownership;
 
   const after = patched(manifestOf(object), change.patch);
   const fragment: RawObject = {};
-  for (const { op, path } of change.patch) {
-    if (op !== "test") copyField(after, fragment, fromPointer(path));
-  }
+  for (const field of fields) copyField(after, fragment, fromPointer(field));
   const intoTemplate =
     ownership.managers[0]?.object?.kind === "RayService" &&
     object.kind === "RayCluster" &&

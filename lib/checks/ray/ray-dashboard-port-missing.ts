@@ -44,27 +44,15 @@ export const rayDashboardPortMissing = defineCheck({
       );
     if (rules.length === 0 && !cluster.spec?.headGroupSpec?.enableIngress) return;
 
+    const containerPort = { name: "dashboard", containerPort: number };
+    const servicePort = { name: "dashboard", port: number, targetPort: number, protocol: "TCP" };
     const plan = editRayCluster(
       snapshot,
       cluster,
-      declared
-        ? []
-        : [
-            {
-              path: [...PORTS, listed.length],
-              value: { name: "dashboard", containerPort: number },
-            },
-          ],
+      declared ? [] : [{ path: [...PORTS, listed.length], value: containerPort }],
+      service &&
+        changeFor(service, [{ path: ["spec", "ports", portsOf(service).length], value: servicePort }]),
     );
-    if (service)
-      plan.changes.push(
-        ...changeFor(service, [
-          {
-            path: ["spec", "ports", portsOf(service).length],
-            value: { name: "dashboard", port: number, targetPort: number, protocol: "TCP" },
-          },
-        ]),
-      );
     const actual =
       cluster.spec?.headGroupSpec?.rayStartParams?.["dashboard-port"] ?? String(number);
     const fixable = actual === String(number) && !(service && findPort(service, "dashboard"));

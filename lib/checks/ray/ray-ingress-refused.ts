@@ -1,6 +1,8 @@
+import { dequal } from "dequal";
 import { editRayCluster } from "@/lib/owners/edits";
 import { ingressesGeneratedBy } from "@/lib/owners/generated";
-import { generateRayIngress, ingressStyleOf } from "@/lib/owners/kuberay";
+import { generateRayIngress, ingressStyleOf, overwrittenRayIngress } from "@/lib/owners/kuberay";
+import { asStored } from "@/lib/owners/planned";
 import { failsStrictValidation } from "@/lib/routing/models/nginx";
 import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import { warningsAbout } from "@/lib/snapshot/events";
@@ -11,7 +13,7 @@ import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { refusesBothClasses } from "../classes/class-conflict";
 import { dashboardWarning } from "../dashboard-warning";
-import { defineCheck, fault, notChecked, type FixDraft } from "../define";
+import { defineCheck, fault, notChecked, type Fault, type FixDraft, type NotCheckedResult } from "../define";
 import { nginxKey, nginxIngressOf } from "../ingress-facts";
 import { isWebhookRegistered } from "../nginx/routes/path-strict-validation";
 import { ENABLE_INGRESS } from "./ray-facts";
@@ -65,22 +67,50 @@ function ownIngressFix(snapshot: Snapshot, cluster: RayCluster, planned: Ingress
   ];
 }
 
+const WRITE_CONFLICT = "the object has been modified";
+
+function* refusedUpdate(
+  snapshot: Snapshot,
+  cluster: RayCluster,
+  live: Ingress,
+): Generator<Fault | NotCheckedResult> {
+  if (ingressStyleOf(snapshot, cluster) !== "1.7") return;
+  // Only while it lags, since the event outlives its cause by an hour.
+  const routing = ({ metadata, spec }: Ingress): unknown => [metadata.annotations ?? {}, spec];
+  const wanted = asStored(overwrittenRayIngress(snapshot, cluster, live));
+  if (dequal(routing(live), routing(wanted))) return;
+  const event = warningsAbout(snapshot, cluster).find(
+    ({ reason, message }) => reason === "FailedToUpdateIngress" && !message?.includes(WRITE_CONFLICT),
+  );
+  if (!event)
+    return yield notChecked(
+      `Whether KubeRay can update ${describe(live)}`,
+      "it differs from its RayCluster, and no event says why. The operator may take five minutes.",
+    );
+  yield fault({
+    key: "update",
+    at: ENABLE_INGRESS,
+    summary: `Ingress ${nameOf(live)} lags behind its RayCluster, because the API server refuses KubeRay's update.`,
+    detail: `The operator reports: ${event.message} It stops at that error, so it does not replace or scale the cluster's pods either.`,
+    evidence: [{ object: refOf(event), field: ["message"] }],
+    related: [refOf(live)],
+  });
+}
+
 export const rayIngressRefused = defineCheck({
   id: "ray-ingress-refused",
   family: "Ray",
   severity: "error",
   title: "Ray Ingress was refused",
   description:
-    "`enableIngress` is on and there is no Ingress. The cause comes from a `FailedToCreateIngress` event, or from what this KubeRay version generates: both class forms on Kubernetes 1.26 or older, or an `Exact` regex path under ingress-nginx's strict validation.",
-  remedy: "Turn `enableIngress` off and own the Ingress, or upgrade KubeRay to 1.7.",
+    "`enableIngress` is on and there is no Ingress. The cause comes from a `FailedToCreateIngress` event, or from what this KubeRay version generates: both class forms on Kubernetes 1.26 or older, or an `Exact` regex path under ingress-nginx's strict validation. From 1.7 also an Ingress that lags behind its RayCluster, with a `FailedToUpdateIngress` event.",
+  remedy: "Turn `enableIngress` off and own the Ingress, or upgrade KubeRay to 1.7. From 1.7, correct the RayCluster's annotations or `ingressOptions`.",
   subjects: ["RayCluster"],
   reads: ["controllers", "Event", "ValidatingWebhookConfiguration"],
   *run({ snapshot, object: cluster }) {
-    if (
-      !cluster.spec?.headGroupSpec?.enableIngress ||
-      ingressesGeneratedBy(snapshot, cluster).length > 0
-    )
-      return;
+    if (!cluster.spec?.headGroupSpec?.enableIngress) return;
+    const [live] = ingressesGeneratedBy(snapshot, cluster);
+    if (live) return yield* refusedUpdate(snapshot, cluster, live);
     const style = ingressStyleOf(snapshot, cluster);
     const planned: Ingress = {
       ...generateRayIngress(snapshot, cluster, style ?? "1.6"),

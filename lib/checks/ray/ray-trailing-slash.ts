@@ -1,4 +1,6 @@
 import { editRoute } from "@/lib/owners/edits";
+import { controllerOwnerOf } from "@/lib/owners/generated";
+import { ingressStyleOf } from "@/lib/owners/kuberay";
 import { originOf } from "@/lib/routing/examples";
 import { parseRequest } from "@/lib/routing/request";
 import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
@@ -6,6 +8,7 @@ import { sameRule } from "@/lib/routing/rules";
 import { describeAnswer, trace } from "@/lib/routing/trace";
 import type { Trace } from "@/lib/routing/types";
 import { nameOf, qualifiedName } from "@/lib/snapshot/refs";
+import { present } from "@/lib/snapshot/snapshot";
 import { dashboardWarning } from "../dashboard-warning";
 import { defineCheck, fault } from "../define";
 import { nginxKey, nginxIngressOf, setAnnotation, setRuleField } from "../ingress-facts";
@@ -22,7 +25,7 @@ export const rayTrailingSlash = defineCheck({
     "`/NAME/(.*)` serves `/NAME/` but not `/NAME`. It is advice on an Ingress that KubeRay generated, whose path cannot be changed before 1.7. It is not reported when another rule redirects or serves `/NAME`.",
   remedy: "Use the path `/NAME(/|$)(.*)` with `rewrite-target: /$2`.",
   subjects: ["Ingress"],
-  reads: ["routing"],
+  reads: ["routing", "owners"],
   when: reachesDashboard,
   *run({ snapshot, object: ingress }) {
     const nginxIngress = nginxIngressOf(snapshot, ingress);
@@ -45,6 +48,9 @@ export const rayTrailingSlash = defineCheck({
         continue;
 
       const generated = isGeneratedByRay(ingress);
+      const owner = present(controllerOwnerOf(snapshot, ingress));
+      const isPathFixed =
+        generated && !(owner?.kind === "RayCluster" && ingressStyleOf(snapshot, owner) === "1.7");
       // The target covers every path of the Ingress, so they must all gain the extra group.
       const all = pathRulesOf(ingress);
       const edits = [
@@ -55,7 +61,7 @@ export const rayTrailingSlash = defineCheck({
         setAnnotation(nginxKey(nginxIngress, "rewrite-target"), "/$2"),
       ];
       const plan =
-        !generated && all.every(({ path }) => NEEDS_SLASH.test(path))
+        !isPathFixed && all.every(({ path }) => NEEDS_SLASH.test(path))
           ? editRoute(snapshot, ingress, edits)
           : undefined;
       const consequence = `The page at ${bare} loads, but its relative links still need the slash, so keep sharing ${bare}/. ${dashboardWarning(snapshot, ingress)}`;
@@ -64,7 +70,7 @@ export const rayTrailingSlash = defineCheck({
         severity: generated ? "info" : "warning",
         at: [...rule.field, "path"],
         summary: `The Ray dashboard of Ingress ${nameOf(ingress)} opens at ${bare}/ but not at ${bare}.`,
-        detail: `The path ${rule.path} requires the trailing slash, so ${bare} gets ${describeAnswer(without)}.${generated ? " KubeRay generates this path, so share the URL with its slash." : ""}`,
+        detail: `The path ${rule.path} requires the trailing slash, so ${bare} gets ${describeAnswer(without)}.${isPathFixed ? " KubeRay generates this path, so share the URL with its slash." : ""}`,
         urls: [url, `${url}/`],
         fixes: [
           { slug: "optional-slash", title: `Use ${bare}(/|$)(.*) with /$2`, plan, consequence },

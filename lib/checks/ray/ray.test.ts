@@ -109,8 +109,17 @@ it.each([
 const wanted = { annotations: REWRITING, head: { enableIngress: true }, generated: null };
 const [refusedCluster] = rayCluster("ml/demo", wanted);
 
+const atRoot = { generated: { path: "/", pathType: "Prefix", annotations: {} } };
+const lagging = ray("1.7.0", { ...atRoot, annotations: { ...CLASS, team: "ml" } });
+const updateFailed = (message) => warningEvent(refusedCluster, "FailedToUpdateIngress", message);
+
 testCheck("ray-ingress-refused", {
-  healthy: { "an Ingress that exists": ray("1.4.2", { annotations: REWRITING }) },
+  healthy: {
+    "an Ingress that exists": ray("1.4.2", { annotations: REWRITING }),
+    "an update that is yet to come": lagging,
+    "an update that met a write conflict": [lagging, updateFailed("the object has been modified")],
+    "an update that has since passed": [ray("1.7.0", atRoot), updateFailed("denied")],
+  },
   notChecked: { "one that is yet to be made": ray("1.4.2", wanted) },
   faulty: {
     "an event": {
@@ -119,6 +128,10 @@ testCheck("ray-ingress-refused", {
         warningEvent(refusedCluster, "FailedToCreateIngress", "quota exceeded"),
       ],
       says: /quota exceeded/,
+    },
+    "a refused update": {
+      objects: [lagging, updateFailed("denied by policy")],
+      says: /lags behind.*denied by policy/,
     },
     "both class forms on an old API server": {
       objects: ray("0.3.0", wanted),
@@ -190,6 +203,17 @@ testCheck("ray-trailing-slash", {
       says: /^warning/,
       after: (snapshot) =>
         expect(mappingsIn(snapshot)).toMatchObject({ "/demo": "/", "/demox": "404" }),
+    },
+    "a path in ingressOptions, which it changes there": {
+      objects: ray("1.7.0", {
+        annotations: REWRITING,
+        head: { ingressOptions: { path: "/demo/(.*)", pathType: "Exact" } },
+      }),
+      says: /^info/,
+      after: (snapshot, fix) => {
+        expect(targetsOf(fix)).toEqual(["RayCluster"]);
+        expect(mappingsIn(snapshot)["/demo"]).toBe("/");
+      },
     },
     "a generated path": {
       objects: ray("1.4.2", { annotations: REWRITING }),

@@ -34,6 +34,7 @@ export const rayService = {
     rayClusterConfig: raySpec,
     upgradeStrategy: section({ clusterUpgradeOptions: section({ gatewayClassName: text }) }),
   }),
+  status: section({ pendingServiceStatus: section({ rayClusterName: text }) }),
 };
 
 const argoIngress = section({
