@@ -5,7 +5,12 @@ import { namespaceOf, type FieldPath } from "@/lib/snapshot/refs";
 import { present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CLASS_ANNOTATION, RAY_DASHBOARD_PORT } from "@/lib/snapshot/well-known";
 import { containersOf, podsOwnedBy } from "@/lib/snapshot/workloads";
-import { controllerOwnerOf, ingressesGeneratedBy, operatorVersion, ownerReferenceTo } from "./generated";
+import {
+  controllerOwnerOf,
+  ingressesGeneratedBy,
+  operatorVersion,
+  ownerReferenceTo,
+} from "./generated";
 
 export const DASHBOARD_WARNING =
   "Anyone who can reach the dashboard's URL gets write access to the Ray cluster and can run code on it. Restrict it first, with authentication or a source range.";
@@ -67,7 +72,8 @@ export function replacerOf(
 ): ObjectOf<"RayService"> | undefined {
   const owner = present(controllerOwnerOf(snapshot, cluster));
   if (owner?.kind !== "RayService") return undefined;
-  if (owner.status?.pendingServiceStatus?.rayClusterName !== cluster.metadata.name) return undefined;
+  if (owner.status?.pendingServiceStatus?.rayClusterName !== cluster.metadata.name)
+    return undefined;
   const version = kubeRayVersion(snapshot, cluster);
   return version && atLeast(version, "1.3.0") ? undefined : owner;
 }

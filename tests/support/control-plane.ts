@@ -66,8 +66,8 @@ export function prepareApiServer(
 }
 
 /** Derives real EndpointSlices and collects garbage. It opens no port. */
-export function startControllers(kubeconfig: string): Running {
-  const controllers = ["endpointslice", "garbage-collector", "namespace"].map(
+export function startControllers(kubeconfig: string, more: string[] = []): Running {
+  const controllers = ["endpointslice", "garbage-collector", "namespace", ...more].map(
     (name) => `${name}-controller`,
   );
   return start(

@@ -12,7 +12,7 @@ const FOLDER = path.join(ROOT, "tests/recorded");
 
 /** What was written, and how the cluster differed once its real owner had settled. */
 export interface Step {
-  action: "fix" | "undo" | "edit";
+  action: "create" | "fix" | "undo" | "edit";
   check?: string;
   slug?: string;
   writes: Change[];
@@ -20,14 +20,17 @@ export interface Step {
   deleted: string[];
 }
 
-export interface RecordedScenario {
-  start: Json[];
-  steps: Step[];
-}
-
-/** Holds what a real program did against `tests/recorded/PROGRAM/NAME.yaml`. Vitest's `-u` writes it. */
-export async function expectRecorded(program: string, name: string, value: unknown): Promise<void> {
-  const text = dump(value, { flowLevel: 5, lineWidth: -1, noRefs: true, skipInvalid: true });
+/**
+ * Holds what a real program did against `tests/recorded/PROGRAM/NAME.yaml`, which Vitest's `-u`
+ * writes. What is nested as deep as `flowLevel` takes one line.
+ */
+export async function expectRecorded(
+  program: string,
+  name: string,
+  value: unknown,
+  flowLevel = 5,
+): Promise<void> {
+  const text = dump(value, { flowLevel, lineWidth: -1, noRefs: true, skipInvalid: true });
   await expect.soft(text).toMatchFileSnapshot(path.join(FOLDER, program, `${name}.yaml`));
 }
 

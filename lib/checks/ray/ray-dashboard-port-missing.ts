@@ -51,7 +51,9 @@ export const rayDashboardPortMissing = defineCheck({
       cluster,
       declared ? [] : [{ path: [...PORTS, listed.length], value: containerPort }],
       service &&
-        changeFor(service, [{ path: ["spec", "ports", portsOf(service).length], value: servicePort }]),
+        changeFor(service, [
+          { path: ["spec", "ports", portsOf(service).length], value: servicePort },
+        ]),
     );
     const actual =
       cluster.spec?.headGroupSpec?.rayStartParams?.["dashboard-port"] ?? String(number);

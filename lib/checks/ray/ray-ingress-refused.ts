@@ -13,7 +13,14 @@ import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { refusesBothClasses } from "../classes/class-conflict";
 import { dashboardWarning } from "../dashboard-warning";
-import { defineCheck, fault, notChecked, type Fault, type FixDraft, type NotCheckedResult } from "../define";
+import {
+  defineCheck,
+  fault,
+  notChecked,
+  type Fault,
+  type FixDraft,
+  type NotCheckedResult,
+} from "../define";
 import { nginxKey, nginxIngressOf } from "../ingress-facts";
 import { isWebhookRegistered } from "../nginx/routes/path-strict-validation";
 import { ENABLE_INGRESS } from "./ray-facts";
@@ -80,7 +87,8 @@ function* refusedUpdate(
   const wanted = asStored(overwrittenRayIngress(snapshot, cluster, live));
   if (dequal(routing(live), routing(wanted))) return;
   const event = warningsAbout(snapshot, cluster).find(
-    ({ reason, message }) => reason === "FailedToUpdateIngress" && !message?.includes(WRITE_CONFLICT),
+    ({ reason, message }) =>
+      reason === "FailedToUpdateIngress" && !message?.includes(WRITE_CONFLICT),
   );
   if (!event)
     return yield notChecked(
@@ -104,7 +112,8 @@ export const rayIngressRefused = defineCheck({
   title: "Ray Ingress was refused",
   description:
     "`enableIngress` is on and there is no Ingress. The cause comes from a `FailedToCreateIngress` event, or from what this KubeRay version generates: both class forms on Kubernetes 1.26 or older, or an `Exact` regex path under ingress-nginx's strict validation. From 1.7 also an Ingress that lags behind its RayCluster, with a `FailedToUpdateIngress` event.",
-  remedy: "Turn `enableIngress` off and own the Ingress, or upgrade KubeRay to 1.7. From 1.7, correct the RayCluster's annotations or `ingressOptions`.",
+  remedy:
+    "Turn `enableIngress` off and own the Ingress, or upgrade KubeRay to 1.7. From 1.7, correct the RayCluster's annotations or `ingressOptions`.",
   subjects: ["RayCluster"],
   reads: ["controllers", "Event", "ValidatingWebhookConfiguration"],
   *run({ snapshot, object: cluster }) {

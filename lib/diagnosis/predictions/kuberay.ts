@@ -88,10 +88,7 @@ function replacedCluster(snapshot: Snapshot, owner: RayService): Update[] {
   const spec = owner.spec?.rayClusterConfig;
   const cluster = { ...old, metadata: { ...old.metadata, annotations }, spec };
   const deleted = [...podsOwnedBy(snapshot, old).items, ...ingressesGeneratedBy(snapshot, old)];
-  const updates = [
-    updateTo(cluster),
-    ...deleted.map((object) => ({ ref: refOf(object) })),
-  ];
+  const updates = [updateTo(cluster), ...deleted.map((object) => ({ ref: refOf(object) }))];
   const emptied = snapshot.overlay(updates);
   return [
     ...updates,
@@ -136,4 +133,3 @@ function newHeadPod(snapshot: Snapshot, cluster: RayCluster): Update[] {
   });
   return [updateTo(pod), ...sliceUpdates(snapshot.overlay([updateTo(pod)]), service)];
 }
-

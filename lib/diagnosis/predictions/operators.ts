@@ -13,7 +13,8 @@ export function predictOperator({ snapshot, was, is }: Transition): Update[] {
     return was
       ? ingressesGeneratedBy(snapshot, was).map((ingress) => ({ ref: refOf(ingress) }))
       : [];
-  if (is.kind === "RayService") return afterRayServiceChange(snapshot, was as ObjectOf<"RayService"> | undefined, is);
+  if (is.kind === "RayService")
+    return afterRayServiceChange(snapshot, was as ObjectOf<"RayService"> | undefined, is);
   if (is.kind !== "RayCluster" && is.kind !== "ArgoCD") return [];
   const created = plannedIngresses(snapshot, is).map(updateTo);
   return [

@@ -1,21 +1,35 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { startCluster, type Cluster, type ClusterOptions } from "@/tests/support/cluster";
+import {
+  startCluster,
+  type Cluster,
+  type ClusterOptions,
+  type Json,
+} from "@/tests/support/cluster";
+import type { Kind } from "@/lib/snapshot/kinds";
 import { startControllers } from "@/tests/support/control-plane";
 import { installCrd } from "@/tests/support/crds";
 import { readManifests } from "@/tests/support/manifests";
 import { eventually } from "@/tests/support/process";
 import { assertIsolated, upstreamPath } from "./programs";
 
-/** A control plane with real EndpointSlices and garbage collection, and the CRDs in `PROGRAM-files/crds`. */
-export async function startClusterFor(program: string, options?: ClusterOptions): Promise<Cluster> {
+/**
+ * A control plane with real EndpointSlices and garbage collection, and the CRDs in
+ * `PROGRAM-files/crds`. With `deployments`, those get their pods too.
+ */
+export async function startClusterFor(
+  program: string,
+  options: ClusterOptions & { deployments?: boolean } = {},
+): Promise<Cluster> {
   assertIsolated();
   const cluster = await startCluster(options);
   const folder = upstreamPath(`${program}-files/crds`);
   for (const file of readdirSync(folder))
     for (const crd of readManifests(path.join(folder, file))) await installCrd(cluster, crd);
   // Last, because the garbage collector looks for new kinds only every 30 seconds.
-  cluster.programs.push(startControllers(cluster.kubeconfig));
+  cluster.programs.push(
+    startControllers(cluster.kubeconfig, options.deployments ? ["deployment", "replicaset"] : []),
+  );
   return cluster;
 }
 
@@ -41,5 +55,27 @@ export async function reconciled(
     const { before } = await eventually(async () => ({ before: await total() }));
     await nudge?.();
     await eventually(async () => (await total()) > before, { what: `${controller} to reconcile` });
+  }
+}
+
+/** Has each object of a kind reconciled twice, prompted by a Service that it owns for a moment. */
+export async function reconcileAll(
+  cluster: Cluster,
+  kind: Kind,
+  metricsPort: number,
+): Promise<void> {
+  const { items }: Json = await cluster.must("GET", cluster.pathOf(kind));
+  for (const { apiVersion, metadata } of items) {
+    const { name, namespace, uid } = metadata;
+    await reconciled(metricsPort, kind.toLowerCase(), async () => {
+      await cluster.must("POST", cluster.pathOf("Service", namespace), {
+        metadata: {
+          name: "nudge",
+          ownerReferences: [{ apiVersion, kind, name, uid, controller: true }],
+        },
+        spec: { clusterIP: "None" },
+      });
+      await cluster.request("DELETE", cluster.pathOf("Service", namespace, "nudge"));
+    });
   }
 }

@@ -1,5 +1,5 @@
 import { dequal } from "dequal";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFailed, onTestFinished } from "vitest";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import type { RepairContext } from "@/lib/repair/context";
 import { awaitRepair } from "@/lib/repair/history/history";
@@ -16,9 +16,19 @@ import { eventually, tempDir } from "@/tests/support/process";
 import { differenceOf, expectRecorded, type Step } from "@/tests/support/recordings";
 import { contextOf, previewAndApply } from "@/tests/support/repairs";
 import { expectPredicted, fixIn, writesOf } from "@/tests/support/replay";
+import { reapPods } from "./kubelet";
 import { Stabiliser } from "./stable";
 
 const VERIFY_MS = 40_000;
+
+const API_SERVER_OBJECTS = [
+  "kubernetes",
+  "extension-apiserver-authentication",
+  "kube-apiserver-legacy-service-account-token-tracking",
+];
+
+/** What was there before a cluster's first scenario, and is recorded once for all of them. */
+const backgrounds = new WeakMap<Cluster, Json[]>();
 
 /** A real program at work on a cluster. */
 export interface Owner {
@@ -33,12 +43,21 @@ export interface Owner {
   pass(): Promise<void>;
 }
 
+function latestErrors({ programs }: Cluster): string {
+  const lines = programs.flatMap((program) => (program.stdout() + program.stderr()).split("\n"));
+  const errors = lines.filter((line) => line.includes("Reconciler error"));
+  return errors
+    .slice(-3)
+    .map((line) => `${line}\n`)
+    .join("");
+}
+
 /** Causes a fault under a real owner, acts as a user would, and records what follows each step. */
 export class Scenario {
   private readonly stabiliser = new Stabiliser();
   private readonly stateDir = tempDir();
   private readonly steps: Step[] = [];
-  private start: Json[] = [];
+  private background: Json[] = [];
   private latest: Json[] = [];
   private repair?: Repair;
 
@@ -47,14 +66,13 @@ export class Scenario {
   /** The objects, and what is made from them, are deleted when the test ends. */
   static async begin(owner: Owner, objects: Json[]): Promise<Scenario> {
     const scenario = new Scenario(owner);
-    const keys = async () => (await scenario.stored()).map(keyOf);
-    const earlier = await keys();
+    if (!backgrounds.has(owner.cluster)) backgrounds.set(owner.cluster, await scenario.read());
+    scenario.background = scenario.latest = backgrounds.get(owner.cluster)!;
+    await eventually(() => scenario.isClearedAway(), { what: "the last scenario's objects to go" });
     const loaded = await loadManifests(owner.cluster, objects);
-    onTestFinished(async () => {
-      await loaded.remove();
-      await eventually(async () => dequal(await keys(), earlier), { what: "garbage collection" });
-    });
-    scenario.start = scenario.latest = await scenario.settled();
+    onTestFailed(() => void process.stderr.write(latestErrors(owner.cluster)));
+    onTestFinished(() => loaded.remove());
+    await scenario.settleAfter({ action: "create", writes: [] });
     return scenario;
   }
 
@@ -65,7 +83,8 @@ export class Scenario {
 
   /** The product's view of the cluster, read afresh. */
   async context(): Promise<RepairContext> {
-    return contextOf(await loadedSource(this.owner.cluster.kubeconfig), this.stateDir);
+    const source = await loadedSource(this.owner.cluster.kubeconfig, { timing: {} });
+    return contextOf(source, this.stateDir);
   }
 
   /** Previews and applies the fix of a check's finding, which must end as verified. */
@@ -92,7 +111,12 @@ export class Scenario {
   }
 
   /** Patches an object by hand. */
-  async edit(kind: Kind, namespace: string, name: string, edits: Edit[]): Promise<void> {
+  async edit(
+    kind: Kind,
+    namespace: string | undefined,
+    name: string,
+    edits: Edit[],
+  ): Promise<void> {
     const { cluster } = this.owner;
     const changes = changeFor(ingestTrusted(await cluster.get(kind, namespace, name)), edits);
     const reply = await cluster.request(
@@ -107,9 +131,9 @@ export class Scenario {
 
   /** Compares the run with its recording, and with what the product predicts. */
   async record(name: string): Promise<void> {
-    const recording = { start: this.start, steps: this.steps };
-    await expectRecorded(this.owner.program, `${name}.scenario`, recording);
-    expectPredicted(recording);
+    await expectRecorded(this.owner.program, "background", this.background, 2);
+    await expectRecorded(this.owner.program, `${name}.scenario`, this.steps, 4);
+    expectPredicted(this.background, this.steps);
   }
 
   private async settleAfter(step: Omit<Step, "changed" | "deleted">): Promise<void> {
@@ -123,15 +147,24 @@ export class Scenario {
     let previous: Json[] | undefined;
     for (;;) {
       await this.owner.pass();
-      const objects = this.stabiliser
-        .objects(await this.stored())
-        .sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
+      const objects = await this.read();
       if (dequal(objects, previous)) return objects;
       previous = objects;
     }
   }
 
-  private async stored(): Promise<Json[]> {
+  /** Also removes what garbage collection leaves to a kubelet, or to time. */
+  private async isClearedAway(): Promise<boolean> {
+    const { cluster } = this.owner;
+    await reapPods(cluster);
+    const kept = this.background.map(keyOf);
+    const left = (await this.read()).filter((object) => !kept.includes(keyOf(object)));
+    for (const { kind, metadata } of left)
+      if (kind === "Event") await cluster.must("DELETE", cluster.pathOf(kind, metadata.namespace));
+    return left.length === 0;
+  }
+
+  private async read(): Promise<Json[]> {
     const { cluster, kinds, ignores } = this.owner;
     const lists = await Promise.all(
       kinds.map(async (kind): Promise<Json[]> => {
@@ -139,8 +172,9 @@ export class Scenario {
         return items.map((item: Json) => ({ apiVersion, kind, ...item }));
       }),
     );
-    const isApiService = ({ kind, metadata }: Json) =>
-      kind === "Service" && metadata.name === "kubernetes";
-    return lists.flat().filter((object) => !isApiService(object) && !ignores?.(object));
+    const isApiServers = ({ metadata: { name } }: Json) => API_SERVER_OBJECTS.includes(name);
+    return this.stabiliser
+      .objects(lists.flat().filter((object) => !isApiServers(object) && !ignores?.(object)))
+      .sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
   }
 }
