@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { SEVERITIES } from "@/lib/checks/types";
 import { awaitRepair } from "@/lib/repair/history/history";
 import type { RepairPlan } from "@/lib/repair/preview/build-preview";
 import { planFor, proposalFor, type PlanInput } from "@/lib/repair/preview/planner";
@@ -17,6 +18,8 @@ const fix = {
   value: z.optional(z.string()),
   migration: z.optional(migrationChoice),
   namespace: z.optional(z.string()),
+  q: z.optional(z.string()),
+  severity: z.optional(z.enum(SEVERITIES)),
 };
 
 export const previewRequest = z.object({ ...fix, digest: z.optional(z.string()) });
