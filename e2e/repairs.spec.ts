@@ -110,6 +110,15 @@ for (const crds of CRD_SETS) {
         controller: { service: { enabled: false }, publishService: { enabled: false } },
       });
 
+      await findingRows(page, /^(Error|Warning)/).click();
+      await expect(panel(page)).toContainText("Under repair");
+      await expect(panel(page).getByRole("heading", { name: /^(What to do|Fixes)/ })).toHaveCount(
+        0,
+      );
+      await panel(page).getByRole("link", { name: "Open the repair" }).click();
+      await expect(repairState(page)).toContainText(/Verifying.*Job/);
+      await expectInHistory(page, dashboard);
+
       await upgradeAsHelmWould(cluster);
       await expect(findingRows(page, /^(Error|Warning)/)).toHaveCount(0);
       await expect(repairState(page)).toContainText(/Verifying.*Job/);
@@ -155,6 +164,20 @@ for (const crds of CRD_SETS) {
       await expect(findingRows(page, "nginx-old")).toHaveCount(1);
     });
   });
+}
+
+/** The repair wrote in kube-system for an Ingress in intranet. Returns to the Overview, with it open. */
+async function expectInHistory(page: Page, dashboard: Dashboard) {
+  const id = new URL(page.url()).searchParams.get("repair");
+  await page.setViewportSize({ width: 390, height: 800 });
+  await dashboard.open(page, "/history?namespace=intranet&q=verifying");
+  const row = page.getByRole("row").filter({ hasText: "HelmChartConfig" });
+  await expect(row).toContainText("Verifying");
+  for (const text of [row.getByRole("link"), row.getByText(`kube-system/${CHART}`).last()])
+    expect((await text.boundingBox())!.width).toBeGreaterThan(200);
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await dashboard.open(page, `/?repair=${id}`);
+  await expect(findingRows(page, /^(Error|Warning)/)).toHaveCount(1);
 }
 
 /** No Helm controller runs here, so the test makes the changes of the upgraded chart. */

@@ -79,7 +79,7 @@ test("a link and an HTML file outlive the cluster", async ({ page, stranger }, t
   await expect(plain.getByRole("heading", { name: FINDING })).toBeVisible();
 });
 
-test("a large report is stored, anonymised, until it is revoked", async ({
+test("a large report is stored once, anonymised, and listed until it is revoked", async ({
   page,
   stranger,
   sample,
@@ -88,15 +88,44 @@ test("a large report is stored, anonymised, until it is revoked", async ({
   await page.getByRole("button", { name: "Share" }).first().click();
   await page.getByLabel("Replace host names and addresses").check();
   await expect(page.getByText(/^Namespaces: /)).toBeVisible();
-  await page.getByRole("button", { name: "Create link" }).click();
+  // Both clicks come before the page can draw the button as busy.
+  await page.getByRole("button", { name: "Create link" }).evaluate((button: HTMLElement) => {
+    button.click();
+    button.click();
+  });
+  await expect(page.getByLabel("Report link")).toBeFocused();
   const link = await page.getByLabel("Report link").inputValue();
 
   const reader = await stranger();
   await reader.goto(link);
   await expect(findingRows(reader).first()).toBeVisible();
   await expect(reader.getByText("Host names and addresses have been replaced.")).toBeVisible();
-  await page.getByRole("button", { name: "Revoke" }).click();
-  await expect(page.getByText(/^Revoked/)).toBeVisible();
+
+  await page.reload();
+  await page.getByRole("button", { name: "Share" }).first().click();
+  const stored = page.getByRole("list", { name: "Your stored reports" }).getByRole("listitem");
+  await expect(stored).toHaveText([/the whole cluster, anonymised/]);
+  await expect(stored.getByRole("link")).toHaveAttribute("href", link);
+  await stored.getByRole("button", { name: "Revoke" }).click();
+  await expect(page.getByText(/^Revoked/)).toBeFocused();
+  await expect(stored).toHaveCount(0);
   await reader.reload();
   await expect(reader.getByText(/expired, was revoked/)).toBeVisible();
+});
+
+test("one Escape closes the dialog and not the panel, wherever the focus is", async ({
+  page,
+  sample,
+}) => {
+  await sample.open(page);
+  await findingRows(page).first().click();
+  const share = panel(page).getByRole("button", { name: "Share" });
+  await share.click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+  await page.evaluate(() => (document.activeElement as HTMLElement).blur());
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await expect(share).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(panel(page)).toHaveCount(0);
 });

@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import { startDashboard } from "../tests/support/dashboard";
 import { test } from "./support/dashboard";
 
-test("a visitor without the link signs in with the token, and lands where they were going", async ({
+test("a visitor without the link signs in with the token or the link, and lands where they were going", async ({
   page,
 }) => {
   const dashboard = await startDashboard(
@@ -24,6 +24,11 @@ test("a visitor without the link signs in with the token, and lands where they w
 
     await submit("right");
     await expect(page).toHaveURL(({ pathname }) => pathname === "/ingresses");
+    await expect(page.getByText("shortener").first()).toBeVisible();
+
+    await page.context().clearCookies();
+    await page.reload();
+    await submit(dashboard.link);
     await expect(page.getByText("shortener").first()).toBeVisible();
   } finally {
     await dashboard.stop();

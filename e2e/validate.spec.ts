@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { exampleManifest } from "@/components/pages/validate/example";
 import { ingress } from "@/lib/sources/sample/builders";
-import { goTo, test } from "./support/dashboard";
+import { clipboard, goTo, test } from "./support/dashboard";
 
 const editor = (page: Page) => page.getByRole("textbox", { name: "Manifests" });
 const verdict = (page: Page) => page.getByRole("status", { name: "Verdict" });
@@ -59,4 +60,31 @@ test("a change that stops a working URL does not pass", async ({ page }) => {
   await paste(page, JSON.stringify(moved));
   await expect(page.getByRole("list", { name: "Differences" })).toContainText("Stops working");
   await expect(verdict(page)).toContainText("stops a working URL");
+});
+
+test("the text outlives a reload, and can be copied and downloaded", async ({ page }) => {
+  const text = `# clé: hunter2\n${exampleManifest()}`;
+  await paste(page, text);
+  await expect(editor(page)).toContainText("hunter2");
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await page.reload();
+  await expect(verdict(page)).toContainText(/introduces 1 error|with 1 warning/);
+  const stored = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
+  expect(stored + page.url()).not.toContain("hunter2");
+
+  await page.getByRole("button", { name: "Copy the manifests" }).click();
+  expect(await clipboard(page)).toBe(text);
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Download the manifests" }).click();
+  expect(readFileSync(await (await download).path(), "utf8")).toBe(text);
+});
+
+test("it says so when the browser will not store the text", async ({ page }) => {
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("Full", "QuotaExceededError");
+    };
+  });
+  await paste(page, "kind: Service");
+  await expect(page.getByText("A reload would lose this text")).toBeVisible();
 });
