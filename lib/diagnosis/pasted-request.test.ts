@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { captureReport } from "@/lib/report/capture";
+import { toMarkdown } from "@/lib/report/markdown";
+import { openReport } from "@/lib/report/open";
 import { listRoutes } from "@/lib/routing/table";
 import { leadingTrace } from "@/lib/routing/trace/broken";
 import { searchView } from "@/lib/server/views/search";
@@ -70,6 +72,8 @@ it("leads with what breaks behind a redirect, and names its finding", () => {
   expect([trace.status, url, status]).toEqual([308, "https://shop.test/cart", 503]);
   expect(findings.find(({ id }) => id === brokenBy).check).toBe("backend-port-missing");
   expect(trace.brokenBy).toBeUndefined();
+  const report = openReport(captureReport(cluster, source, { url: trace.url }));
+  expect(toMarkdown(report)).toMatch(/^## .* → 503 unavailable.*after 1 redirect$/m);
 });
 
 describe("a value that was left out of a curl command", () => {
@@ -98,6 +102,12 @@ describe("a value that was left out of a curl command", () => {
     ]);
     const url = `curl http://shop.test/ ${sent}`;
     expect(diagnosePaste(snapshot, { url }).trace.service).toBe("shop/next");
+  });
+
+  it("keeps the answer unknown in a report", () => {
+    const report = captureReport(cluster, source, { url: `curl http://shop.test/api ${sent}` });
+    expect(report.scope.headers).toEqual(["x-api-key: REDACTED"]);
+    expect(openReport(report).trace.outcome).toBe("unknown");
   });
 
   it("is in no report", () => {

@@ -1,11 +1,14 @@
 import { describeNotChecked } from "@/lib/diagnosis/not-checked";
 import type { PublicFinding } from "@/lib/diagnosis/types";
-import { describeAnswer } from "@/lib/routing/trace";
+import { leadingTrace } from "@/lib/routing/trace/broken";
+import { describeAnswer, describeFinalAnswer } from "@/lib/routing/trace/describe";
 import type { Trace } from "@/lib/routing/types";
+import { unique } from "@/lib/shared/collections";
 import { code } from "@/lib/shared/markdown";
 import { printable } from "@/lib/shared/text";
 import { describeRef } from "@/lib/snapshot/refs";
 import type { OpenReport } from "./open";
+import { hopsOf } from "./shared-request";
 
 /** Text that no Markdown renderer takes for markup, a link or a mention. */
 function plain(text: string): string {
@@ -43,13 +46,17 @@ function findingLines({
   ];
 }
 
-function traceLines(trace: Trace): string[] {
+function traceLines(first: Trace): string[] {
+  const hops = hopsOf(first);
+  const { steps, caveats } = leadingTrace(first);
+  const redirects = hops.map((hop) => `- ${code(hop.url)} → ${plain(describeAnswer(hop))}`);
   return [
-    `## ${code(trace.url)} → ${plain(describeAnswer(trace))}`,
+    `## ${code(first.url)} → ${plain(describeFinalAnswer(first))}`,
     "",
-    ...trace.steps.map(({ hop, state, text }) => `1. **${hop}** (${state}): ${plain(text)}`),
+    ...(hops.length > 1 ? [...redirects, ""] : []),
+    ...steps.map(({ hop, state, text }) => `1. **${hop}** (${state}): ${plain(text)}`),
     "",
-    ...trace.caveats.flatMap((caveat) => [plain(caveat), ""]),
+    ...unique([...caveats, ...first.caveats]).flatMap((caveat) => [plain(caveat), ""]),
   ];
 }
 

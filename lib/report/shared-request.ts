@@ -1,4 +1,5 @@
 import { dequal } from "dequal";
+import { REDACTED } from "@/lib/routing/paste";
 import { parseRequest, requestOf, withQuery, type WrittenRequest } from "@/lib/routing/request";
 import { aspectsChanged, BESIDE_THE_ROUTE, type Aspect } from "@/lib/routing/same-answer";
 import { trace } from "@/lib/routing/trace";
@@ -50,8 +51,10 @@ export function redactRequest(
   routed: WordFilter,
   matched: MatchedValues,
 ): WrittenRequest {
+  // Only an explained trace is unknown for a value that a paste lost, and the report must stay so.
+  const explain = [typed.url, ...(typed.headers ?? [])].some((text) => text.includes(REDACTED));
   const answerTo = (request: WrittenRequest): Trace[] =>
-    hopsOf(trace(snapshot, requestOf(request), { brief: true, follow: true, via: request.via }));
+    hopsOf(trace(snapshot, requestOf(request), { brief: true, follow: true, explain, via: request.via }));
   const real = answerTo(typed);
   const agrees = (request: WrittenRequest): boolean => allPairs(answerTo(request), real, sameHop);
 
@@ -67,7 +70,7 @@ export function redactRequest(
         : redactPath(target, routed, standIn)
     }`;
   const url = urlWith(
-    tested.map(([name, value]) => [name, matched.sent("query", name, value, lookalike)]),
+    tested.map(([name, value]) => [name, value === REDACTED ? value : matched.sent("query", name, value, lookalike)]),
     agrees({ ...typed, url: urlWith(tested) })
       ? undefined
       : (segment) => lookalike(segment, routed),
@@ -79,6 +82,7 @@ export function redactRequest(
     if (!ADDRESS_HEADER.test(line) && agrees({ ...typed, headers: others })) needed = others;
   }
   const headers = needed.map((line) => {
+    if (/^[^:]*: ([^=]*=)?(.*)$/.exec(line)?.[2] === REDACTED) return line;
     const [, header = "", whole = ""] = /^([^:]*): (.*)$/.exec(line) ?? [];
     if (header !== "host" && matched.isTested("header", header))
       return `${header}: ${matched.sent("header", header, whole, lookalike)}`;

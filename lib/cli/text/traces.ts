@@ -3,10 +3,9 @@ import { inForce } from "@/lib/routing/in-force";
 import { describeAnswer } from "@/lib/routing/trace";
 import { leadingTrace } from "@/lib/routing/trace/broken";
 import { closeLosersOf } from "@/lib/routing/trace/could-match";
-import { describeSchemeChoice, fullUrlOf } from "@/lib/routing/trace/describe";
+import { describeFinalAnswer, describeSchemeChoice, fullUrlOf } from "@/lib/routing/trace/describe";
 import type { RouteChange, TraceStep, Trace } from "@/lib/routing/types";
 import { unique } from "@/lib/shared/collections";
-import { count } from "@/lib/shared/text";
 import { describeRef } from "@/lib/snapshot/refs";
 import { styled, type Line, type Piece } from "../terminal";
 import { fixLines, headline } from "./findings";
@@ -54,28 +53,16 @@ function loserLines(trace: Trace): Line[] {
   ];
 }
 
-function answerLine(first: Trace): Line {
-  const trace = leadingTrace(first);
-  const hops = [first, ...(first.redirects ?? [])].indexOf(trace);
-  return [
-    styled("bold", fullUrlOf(first)),
-    " → ",
-    styled("bold", first.loop ? "a redirect loop" : describeAnswer(trace)),
-    hops > 0 ? `, after ${count(hops, "redirect")}` : "",
-    blockedNote(trace),
-  ];
-}
-
 export function traceLines(first: Trace, findings: readonly PublicFinding[]): Line[] {
   const trace = leadingTrace(first);
   const { otherScheme, redirects = [], loop, others = trace.others } = first;
   const cause = findings.find(({ id }) => id === trace.brokenBy);
   const compact = (title: string, lines: Line[]): Line[] => section(title, lines).slice(0, -1);
   return [
-    answerLine(first),
+    [styled("bold", fullUrlOf(first)), " → ", styled("bold", describeFinalAnswer(first)), blockedNote(trace)],
     ...indented([
       ...(otherScheme
-        ? [`${describeSchemeChoice(first)} ${describeAnswer(leadingTrace(otherScheme))}.`]
+        ? [`${describeSchemeChoice(first)} ${describeFinalAnswer(otherScheme)}.`]
         : []),
       ...compact(
         loop ? "Redirects in a loop" : "Redirects",
