@@ -117,6 +117,27 @@ test("the page takes its own curl command back, and Enter keeps the focus", asyn
   await expect(urlField(page)).toHaveValue("http://secure.test");
 });
 
+test("a report of a pasted command holds no credential, and its viewer takes a paste too", async ({
+  page,
+}, testInfo) => {
+  await dashboard.open(page, "/trace");
+  await trace(page, CURL);
+  await page.getByRole("button", { name: "Share" }).click();
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Download HTML" }).click();
+  const file = testInfo.outputPath("report.html");
+  await (await download).saveAs(file);
+  await page.goto(`file://${file}`);
+  const result = page.getByRole("region", { name: "Trace" });
+  await expect(result.getByRole("status").first()).toContainText("shop/next");
+  expect(await page.content()).not.toContain("S3CRET");
+
+  await page.getByRole("textbox", { name: "URL" }).fill("curl -I 'https://shop.test/b' -u me:pw");
+  await page.keyboard.press("Enter");
+  await expect(result.getByRole("status").first()).toContainText("shop/home");
+  await expect(result).toContainText(/--head.*REDACTED/);
+});
+
 test("with no scheme both are tried, and the page says which it shows", async ({ page }) => {
   await dashboard.open(page);
   await trace(page, "“secure.test/a”");

@@ -5,7 +5,6 @@ import { useEffect, useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Key } from "@/components/ui/search-box";
-import { Palette } from "./palette/palette";
 
 const KEYS = {
   "Ctrl K": "Go to a URL, host, object or finding",
@@ -63,7 +62,6 @@ export function Keys(): ReactNode {
 
   return (
     <>
-      <Palette />
       <Button
         tone="ghost"
         icon={Keyboard}

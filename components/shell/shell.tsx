@@ -19,6 +19,7 @@ import { JobProgress } from "./job-progress";
 import { Keys } from "./keys";
 import { DashboardLinks } from "./links";
 import { Navigation } from "./navigation";
+import { Palette } from "./palette/palette";
 import { FirstLoad, UnknownCluster, WholePage } from "./states";
 import { Switcher } from "./switcher";
 import { ThemeButton } from "./theme-button";
@@ -141,6 +142,7 @@ function TopBar({
       <div className="flex flex-1 items-center gap-1 max-sm:basis-full">
         <Connection cluster={cluster} />
         <span className="flex-1" />
+        <Palette />
         <Keys />
         <ThemeButton />
         <CopyButton icon={Link2} label="Copy link" text={linkToView} />

@@ -9,6 +9,7 @@ import { app, ingress, ingressClass, nginx } from "@/lib/sources/sample/builders
 import { nginxController, traefikController } from "@/lib/sources/sample/controllers";
 import { snapshotOf } from "@/tests/support/checks";
 import { diagnosePaste } from "./pasted-request";
+import { listFindings } from "./select";
 
 const rule = (name, host, options = {}) => [
   app(`shop/${name}`),
@@ -138,6 +139,13 @@ describe("a search for a URL", () => {
         .map(({ rule }) => rule.source.name)
         .sort(),
     ).toEqual(names);
+  });
+
+  it("finds the findings on its way, and no other path's", () => {
+    const checks = (q) => listFindings(cluster, { q }).findings.map(({ check }) => check);
+    expect(checks("store.test/cart/items?id=7")).toContain("backend-port-missing");
+    expect(checks("https://store.test")).toContain("backend-port-missing");
+    expect(checks("https://store.test/api")).not.toContain("backend-port-missing");
   });
 
   it("finds its hosts and objects for the palette", () => {

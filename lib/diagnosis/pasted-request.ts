@@ -1,5 +1,6 @@
 import { withPasteRead } from "@/lib/routing/paste";
 import { requestsOf, type WrittenRequest } from "@/lib/routing/request";
+import { fullUrlOf } from "@/lib/routing/trace/describe";
 import type { Request, Trace } from "@/lib/routing/types";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { diagnoseRequest, type TraceDiagnosis } from "./on-path";
@@ -19,24 +20,28 @@ function expectedness({ outcome, rule, steps }: Trace): number {
 }
 
 /**
- * Diagnoses what a user gave, whose `url` may be any paste. With no scheme both are traced, and
- * HTTP is shown unless the routes are more plainly meant for HTTPS.
+ * Takes the diagnoses of what `requestsOf` gives. Of two, it shows HTTP's, unless the routes are
+ * more plainly meant for HTTPS.
  */
+export function withSchemeChosen<D extends PasteDiagnosis>(diagnoses: readonly D[]): D {
+  const [given, overHttps] = diagnoses as [D, D?];
+  if (!overHttps) return given;
+  const isHttps = expectedness(overHttps.trace) > expectedness(given.trace);
+  const [shown, other] = isHttps ? [overHttps, given] : [given, overHttps];
+  const otherScheme = { ...other.trace, url: fullUrlOf(other.trace) };
+  return { ...shown, trace: { ...shown.trace, scheme: shown.request.scheme, otherScheme } };
+}
+
+/** Diagnoses what a user gave, whose `url` may be any paste. */
 export function diagnosePaste(
   snapshot: Snapshot,
   written: WrittenRequest,
   ignore: readonly string[] = [],
 ): PasteDiagnosis {
-  const diagnose = (request: Request): PasteDiagnosis => ({
-    request,
-    ...diagnoseRequest(snapshot, request, ignore, written.via),
-  });
-  const [given, overHttps] = requestsOf(withPasteRead(written));
-  const first = diagnose(given);
-  if (!overHttps) return first;
-  const second = diagnose(overHttps);
-  const [shown, other] =
-    expectedness(second.trace) > expectedness(first.trace) ? [second, first] : [first, second];
-  const otherScheme = { ...other.trace, url: `${other.request.scheme}://${given.url}` };
-  return { ...shown, trace: { ...shown.trace, scheme: shown.request.scheme, otherScheme } };
+  return withSchemeChosen(
+    requestsOf(withPasteRead(written)).map((request) => ({
+      request,
+      ...diagnoseRequest(snapshot, request, ignore, written.via),
+    })),
+  );
 }

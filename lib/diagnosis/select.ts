@@ -6,6 +6,7 @@ import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { diagnose } from "./diagnose";
 import { tallyUnchecked } from "./not-checked";
 import type { Diagnosis, FindingFilter, FindingList, PublicFinding } from "./types";
+import { findingsOfUrl } from "./url-search";
 
 export type Locate = (ref: ObjectRef, field?: FieldPath) => Finding["source"];
 
@@ -53,11 +54,12 @@ export function listFindings(
   const counts = { error: 0, warning: 0, info: 0 };
   for (const finding of inScope) if (!finding.silenced) counts[finding.severity]++;
   const words = filter.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+  const byUrl = findingsOfUrl(snapshot, filter.q);
   const shown = inScope.filter(
     (finding) =>
       (filter.showSilenced || !finding.silenced) &&
       (!severity || finding.severity === severity) &&
-      words.every((word) => searchText(finding).includes(word)),
+      (byUrl.has(finding.id) || words.every((word) => searchText(finding).includes(word))),
   );
   return {
     version: 1,

@@ -54,7 +54,9 @@ export function redactRequest(
   // Only an explained trace is unknown for a value that a paste lost, and the report must stay so.
   const explain = [typed.url, ...(typed.headers ?? [])].some((text) => text.includes(REDACTED));
   const answerTo = (request: WrittenRequest): Trace[] =>
-    hopsOf(trace(snapshot, requestOf(request), { brief: true, follow: true, explain, via: request.via }));
+    hopsOf(
+      trace(snapshot, requestOf(request), { brief: true, follow: true, explain, via: request.via }),
+    );
   const real = answerTo(typed);
   const agrees = (request: WrittenRequest): boolean => allPairs(answerTo(request), real, sameHop);
 
@@ -70,7 +72,10 @@ export function redactRequest(
         : redactPath(target, routed, standIn)
     }`;
   const url = urlWith(
-    tested.map(([name, value]) => [name, value === REDACTED ? value : matched.sent("query", name, value, lookalike)]),
+    tested.map(([name, value]) => [
+      name,
+      value === REDACTED ? value : matched.sent("query", name, value, lookalike),
+    ]),
     agrees({ ...typed, url: urlWith(tested) })
       ? undefined
       : (segment) => lookalike(segment, routed),

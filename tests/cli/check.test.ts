@@ -179,6 +179,26 @@ it("traces URLs in order, and exits 0 whatever the outcome", async () => {
   });
 });
 
+it("traces a pasted curl command, quoted or not, and prints no credential", async () => {
+  const url = "http://shop.example.com/cart/items";
+  const words = ["curl", url, "-H", "Authorization:S3CRET"];
+  for (const given of [[words.join(" ")], words, ["--", ...words, "-sS", "-u", "me:S3CRET"]]) {
+    const { stdout } = await runCli(["trace", ...EXAMPLES, ...given]);
+    expect(stdout.split("\n")[0]).toBe(`${url} → shop/cart /items`);
+    expect(stdout).not.toContain("S3CRET");
+  }
+});
+
+it("says which scheme a trace is of and why it breaks, and lists no rule of another path", async () => {
+  const { stdout } = await runCli(["trace", "shop.example.test/cart", "--demo"]);
+  expect(stdout).toMatch(
+    /^http:\/\/shop.example.test\/cart → 503.*\n.*This is HTTP\. Over HTTPS: 503/,
+  );
+  expect(stdout).toMatch(/Cause\n.*port/);
+  expect(stdout).toMatch(/Rules that lost\n.*It matches, but/);
+  expect(stdout).not.toContain("/search");
+});
+
 it("shows the findings along a traced path, and tells a finding's id from a fix's", async () => {
   const { stdout } = await runCli(["trace", "http://pay.example.com/", ...EXAMPLES]);
   const [, fix, finding] = /Findings along this path\n.*no port.*\n +Fix +((\w+)-\S+)/.exec(

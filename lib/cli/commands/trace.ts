@@ -1,6 +1,9 @@
+import { withSchemeChosen } from "@/lib/diagnosis/pasted-request";
 import type { ProbeExplanation } from "@/lib/probe/explain";
-import { curlCommand, requestOf } from "@/lib/routing/request";
+import { withPasteRead } from "@/lib/routing/paste";
+import { curlCommand, requestsOf, type WrittenRequest } from "@/lib/routing/request";
 import { UserError } from "@/lib/shared/errors";
+import { shellCommand } from "@/lib/shared/text";
 import { NEEDED_NEARBY } from "@/lib/sources/on-demand";
 import { parseSymptom } from "@/lib/symptoms/parse";
 import { EXIT, type ExitStatus, type OutputFlags } from "../flags";
@@ -39,9 +42,19 @@ function probeSeconds({ probe, direct, probeTimeout }: TraceFlags): number | und
   );
 }
 
-export async function run(flags: TraceFlags, urls: string[]): Promise<ExitStatus> {
-  const { header: headers, method, via, ignore } = flags;
-  const requests = urls.map((url) => requestOf({ url, method, headers }));
+/** A curl command that is pasted without quotes arrives as words, and its -H options as ours. */
+function writtenIn(words: string[], { header: headers, method }: TraceFlags): WrittenRequest[] {
+  if (words[0] !== "curl" || words.length === 1)
+    return words.map((url) => withPasteRead({ url, method, headers }));
+  const url = shellCommand([...words, ...(headers ?? []).flatMap((line) => ["-H", line])]);
+  return [withPasteRead({ url, method })];
+}
+
+export async function run(flags: TraceFlags, words: string[]): Promise<ExitStatus> {
+  const { via, ignore } = flags;
+  const written = writtenIn(words, flags);
+  const requestsByUrl = written.map(requestsOf);
+  const urls = written.map(({ url }) => url);
   const symptom = flags.saw === undefined ? undefined : parseSymptom(flags.saw, urls);
   const options = {
     seconds: probeSeconds(flags),
@@ -53,7 +66,9 @@ export async function run(flags: TraceFlags, urls: string[]): Promise<ExitStatus
   const onDemand = flags.probe ? undefined : NEEDED_NEARBY;
   await withSource(flags, { onDemand }, async (source) => {
     const traces = [];
-    for (const answer of await tracesIn(source, requests, { ignore, via, symptom })) {
+    const answers = await tracesIn(source, requestsByUrl.flat(), { ignore, via, symptom });
+    for (const requests of requestsByUrl) {
+      const answer = withSchemeChosen(answers.splice(0, requests.length));
       const { request, trace, findings } = answer;
       const probed =
         flags.probe &&

@@ -59,7 +59,12 @@ export function traceLines(first: Trace, findings: readonly PublicFinding[]): Li
   const cause = findings.find(({ id }) => id === trace.brokenBy);
   const compact = (title: string, lines: Line[]): Line[] => section(title, lines).slice(0, -1);
   return [
-    [styled("bold", fullUrlOf(first)), " → ", styled("bold", describeFinalAnswer(first)), blockedNote(trace)],
+    [
+      styled("bold", fullUrlOf(first)),
+      " → ",
+      styled("bold", describeFinalAnswer(first)),
+      blockedNote(trace),
+    ],
     ...indented([
       ...(otherScheme
         ? [`${describeSchemeChoice(first)} ${describeFinalAnswer(otherScheme)}.`]
