@@ -1,6 +1,7 @@
 import yaml from "js-yaml";
 import { append } from "@/lib/shared/collections";
 import { hashOf } from "@/lib/shared/hash";
+import { withSharedParts } from "@/lib/shared/shared-parts";
 import { isKind } from "@/lib/snapshot/kinds";
 import type { KubeObject, Labels, RawObject } from "@/lib/snapshot/objects";
 import { present, type Snapshot } from "@/lib/snapshot/snapshot";
@@ -79,7 +80,7 @@ export class Output {
           annotations: { ...annotations, [ORIGIN]: home.origin },
         },
         // The copy has no undefined fields.
-        spec: JSON.parse(text) as RawObject,
+        spec: withSharedParts(spec),
       };
       this.byContent.set(content, manifest);
       append(this.byKind, kind, manifest);

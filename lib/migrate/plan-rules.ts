@@ -1,6 +1,7 @@
 import { isAcmeSolver } from "@/lib/owners/generated";
 import type { Location } from "@/lib/routing/models/nginx";
 import { describeRule } from "@/lib/routing/rules";
+import { withSharedParts } from "@/lib/shared/shared-parts";
 import { describe } from "@/lib/snapshot/refs";
 import { backendOf, isDroppedNow, upstreamOf } from "./features/backends";
 import { withCanary } from "./features/canaries";
@@ -61,8 +62,8 @@ function servingRules(source: Source, at: Placed, path: PathReading): PlannedRul
       upstream: upstreamOf(source, backend),
       rewrite: rewriteOf(source, path),
       guards,
-      limits: limitsFor(source),
-      headers: headersOf(source),
+      limits: withSharedParts(limitsFor(source)),
+      headers: withSharedParts(headersOf(source)),
     },
   );
   // Traefik drops a rule whose Service or Secret it cannot use, and tries the next one.

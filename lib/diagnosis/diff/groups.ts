@@ -1,7 +1,7 @@
 import { append } from "@/lib/shared/collections";
+import { withSharedParts } from "@/lib/shared/shared-parts";
 import { refKey, type ObjectRef } from "@/lib/snapshot/refs";
 import { pairsOf, type AnswerPair, type Change } from "./changes";
-import { SharedParts } from "./shared-parts";
 import { ask } from "./survey";
 import type { Diff, Difference, Sides, UnprovenHost } from "./types";
 
@@ -44,8 +44,6 @@ export function mergeDiffs(diffs: readonly Omit<Diff, "verdict">[]): Diff {
 export class Groups {
   private readonly groups = new Map<string, Group>();
   private readonly doubts = new Map<string, string[]>();
-
-  private readonly parts = new SharedParts();
 
   constructor(private readonly sides: Sides) {}
 
@@ -95,8 +93,8 @@ export class Groups {
       url: request.url,
       method: request.method,
       headers: request.headers,
-      before: this.parts.of(before),
-      after: this.parts.of(after),
+      before: withSharedParts(before),
+      after: withSharedParts(after),
       cause: change.cause(),
       breaks: change.breaks ?? false,
       losesAccess: change.losesAccess ?? false,
