@@ -17,7 +17,6 @@ import {
   MAX_REPORT_BYTES,
   REPORT_KIND,
   REPORT_VERSION,
-  reportTooLarge,
   type Report,
   type Scope,
 } from "./format";
@@ -28,8 +27,9 @@ import { record } from "./record";
 import { replay } from "./replay";
 import { routedWords } from "./routed-words";
 import { redactRequest, withoutUser } from "./shared-request";
+import { requireRoomFor, tooManyRoutes } from "./size";
 import { mapStrings } from "./strings";
-import { subjectsOf } from "./subjects";
+import { routesIn, subjectsOf } from "./subjects";
 
 export interface CaptureOptions extends Scope {
   anonymise?: boolean;
@@ -49,11 +49,14 @@ export function captureReport(
   const traced = typed && { typed, shared: redactRequest(snapshot, typed, routed, matched) };
   const namespace = finding || url ? undefined : options.namespace;
   const scope = mapStrings({ finding, ...traced?.shared, namespace }, (text) => text);
+  const redact = redactorFor(routed, matched);
+  const routes = routesIn(snapshot, { ...scope, ...typed }, options.ignore);
+  requireRoomFor(snapshot, routes, (object) => serialised(redact(object)));
   const subjects = subjectsOf(snapshot, { ...scope, ...typed }, options.ignore);
   const { recording, subjectCount, compared, distortedHosts } = record(
     snapshot,
     subjects,
-    redactorFor(routed, matched),
+    redact,
     traced,
   );
   const partial = new Set([...distortedHosts, ...contestedHosts(snapshot, [...recording.hosts])]);
@@ -98,7 +101,7 @@ export function captureReport(
     ),
     gaps: mapStrings(Object.fromEntries(gaps), (text) => redactUrlsIn(text)),
   };
-  if (JSON.stringify(plain, null, 2).length > MAX_REPORT_BYTES) throw reportTooLarge();
+  if (JSON.stringify(plain, null, 2).length > MAX_REPORT_BYTES) throw tooManyRoutes(routes);
   if (!options.anonymise) return withFindings(plain, subjects.findings, (text) => text);
   const replace = anonymiserFor(plain);
   const anonymised = withoutChangedAnswers(plain, anonymise(plain, replace), compared, replace);

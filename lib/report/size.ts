@@ -1,5 +1,5 @@
 import { hostsOf, referencesOf, type RouteObject } from "@/lib/route-kinds";
-import { groupBy } from "@/lib/shared/collections";
+import { unique } from "@/lib/shared/collections";
 import { UserError } from "@/lib/shared/errors";
 import { count } from "@/lib/shared/text";
 import type { KubeObject } from "@/lib/snapshot/objects";
@@ -51,10 +51,10 @@ export function requireRoomFor(
 }
 
 export function tooManyRoutes(routes: readonly RouteObject[]): UserError {
-  const byNamespace = [...groupBy(routes, namespaceOf).keys()];
+  const namespaces = unique(routes.map(namespaceOf));
   const narrower: NarrowerScopes = {
-    namespaces: byNamespace.length > 1 ? byNamespace.slice(0, MOST_OFFERED) : [],
-    hosts: [...new Set(routes.flatMap(hostsOf))]
+    namespaces: namespaces.length > 1 ? namespaces.slice(0, MOST_OFFERED) : [],
+    hosts: unique(routes.flatMap(hostsOf))
       .filter((host) => /^\w/.test(host))
       .slice(0, MOST_OFFERED),
   };

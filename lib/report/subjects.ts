@@ -2,6 +2,7 @@ import { diagnose } from "@/lib/diagnosis/diagnose";
 import { diagnoseRequest } from "@/lib/diagnosis/on-path";
 import { listFindings } from "@/lib/diagnosis/select";
 import type { PublicFinding } from "@/lib/diagnosis/types";
+import { routeAt, type RouteObject } from "@/lib/route-kinds";
 import { allRoutes } from "@/lib/route-kinds/lookups";
 import { requestOf, type WrittenRequest } from "@/lib/routing/request";
 import { uniqueBy } from "@/lib/shared/collections";
@@ -39,6 +40,13 @@ export function subjectsOf(snapshot: Snapshot, scope: Scope, ignore?: readonly s
     findings,
     objects: uniqueBy([...parts.flatMap((part) => part.objects), ...involved], refKey),
   };
+}
+
+/** The routes among the subjects. For a namespace or a cluster, no check has to run. */
+export function routesIn(snapshot: Snapshot, scope: Scope, ignore?: readonly string[]): readonly RouteObject[] {
+  return scope.finding || scope.url
+    ? subjectsOf(snapshot, scope, ignore).objects.flatMap((ref) => routeAt(snapshot, ref) ?? [])
+    : allRoutes(snapshot, scope.namespace).items;
 }
 
 function ofFinding(snapshot: Snapshot, id: string): Subjects {

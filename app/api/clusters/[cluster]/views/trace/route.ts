@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { headerLines } from "@/lib/routing/request";
+import { onlyMethods } from "@/lib/server/http/methods";
 import { route } from "@/lib/server/http/route";
 import { optionalText } from "@/lib/server/views/queries";
 import { traceView } from "@/lib/server/views/trace";
@@ -16,3 +17,5 @@ export const GET = route({ access: "user", query: traceQuery }, ({ cluster, quer
   const headers = headerLines(query.headers);
   return traceView(cluster.snapshot, { ...query, headers }, cluster.options.ignore, query.saw);
 });
+
+export const { DELETE, OPTIONS, PATCH, POST, PUT } = onlyMethods("GET");
