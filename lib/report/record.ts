@@ -11,6 +11,7 @@ import type { Request } from "@/lib/routing/types";
 import { unique } from "@/lib/shared/collections";
 import { isUserError } from "@/lib/shared/errors";
 import { updateFor } from "@/lib/snapshot/changes";
+import { withProgress } from "@/lib/snapshot/progress";
 import { refKey } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { compareTraces, type ComparedHop } from "./compare-traces";
@@ -128,7 +129,7 @@ function traceUrls(
     ...(traced ? [traced] : []),
     ...unique(urls).map((url) => ({ typed: { url }, shared: { url } })),
   ];
-  for (const { typed, shared } of pairs)
+  for (const { typed, shared } of withProgress(recorder, "Tracing URLs", pairs))
     for (const scheme of ["http", "https"]) {
       const over = (request: WrittenRequest): Request =>
         requestOf({ ...request, url: request.url.replace(/^(\w+:\/\/)?/, `${scheme}://`) });

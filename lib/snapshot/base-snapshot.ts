@@ -108,7 +108,7 @@ export class BaseSnapshot implements Snapshot {
   }
 
   overlay(updates: readonly Update[]): Snapshot {
-    return new Overlay(this, this.table, this.memo, updates);
+    return new Overlay(this, this.table, this.memo, updates, !this.scratch);
   }
 
   /** Returns whether anything that we keep may have changed. */

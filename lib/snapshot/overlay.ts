@@ -5,6 +5,7 @@ import type { Memo } from "./memo";
 import { bucketKey, bucketsOf, byName, positionIn, type ObjectTable } from "./object-table";
 import type { KubeObject, ObjectOf } from "./objects";
 import { refKey, type ObjectRef } from "./refs";
+import { ScratchMemo } from "./scratch-memo";
 import type { Focus, Index, Listing, Lookup, Snapshot, Update } from "./snapshot";
 import { notFound } from "./unapplied";
 
@@ -20,6 +21,8 @@ export class Overlay implements Snapshot {
   private checkedSerial = 0;
   private checkedIndexes?: number;
   private readonly values = new Map<string, unknown>();
+  /** Over a base that records no reads, nothing is inherited, so `values` would hold it all. */
+  private readonly scratch?: ScratchMemo;
   private readonly edits = new Map<string, Map<string, BucketEdit>>();
 
   constructor(
@@ -27,7 +30,9 @@ export class Overlay implements Snapshot {
     private readonly table: ObjectTable,
     private readonly memo: Memo,
     updates: readonly Update[],
+    tracking: boolean,
   ) {
+    if (!tracking) this.scratch = new ScratchMemo();
     this.coverage = base.coverage;
     this.now = base.now;
     this.serverVersion = base.serverVersion;
@@ -61,11 +66,11 @@ export class Overlay implements Snapshot {
 
   find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>> {
     const listing = this.base.find(index, key, namespace);
-    if (!this.kinds.has(index.kind)) return listing;
-    const edit = this.editsTo(index).get(bucketKey(index, key, namespace));
-    if (!edit) return listing;
-    edit.result ??= edited(listing.items, edit);
-    return { ...listing, items: edit.result as ObjectOf<K>[] };
+    const edit =
+      this.kinds.has(index.kind) && this.editsTo(index).get(bucketKey(index, key, namespace));
+    const items = edit ? (edit.result ??= edited(listing.items, edit)) : listing.items;
+    this.scratch?.noteWork(items.length);
+    return edit ? { ...listing, items: items as ObjectOf<K>[] } : listing;
   }
 
   sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
@@ -77,6 +82,7 @@ export class Overlay implements Snapshot {
   }
 
   derive<T>(key: string, compute: (snapshot: Snapshot) => T): T {
+    if (this.scratch) return this.scratch.derive(key, compute, this);
     const known = this.values.get(key);
     if (known !== undefined || this.values.has(key)) return known as T;
     if (this.inherits(key)) return this.base.derive(key, compute);
@@ -111,7 +117,7 @@ export class Overlay implements Snapshot {
   }
 
   overlay(updates: readonly Update[]): Snapshot {
-    return new Overlay(this.base, this.table, this.memo, [...this.updates.values(), ...updates]);
+    return this.base.overlay([...this.updates.values(), ...updates]);
   }
 
   /** What the updates take out of each bucket of an index, and put into it. */

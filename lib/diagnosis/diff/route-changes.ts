@@ -10,6 +10,8 @@ import { BESIDE_THE_ROUTE, sameAnswer } from "@/lib/routing/same-answer";
 import { trace } from "@/lib/routing/trace";
 import type { RouteChange, Trace } from "@/lib/routing/types";
 import { unique } from "@/lib/shared/collections";
+import { withSharedParts } from "@/lib/shared/shared-parts";
+import { flatMapWithProgress } from "@/lib/snapshot/progress";
 import { refOf } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { Diff, Difference, HostRegion } from "./types";
@@ -75,20 +77,16 @@ export function routeChangesOf(
     }
   }
 
-  const examples = [...urls]
-    .map((url) => parseRequest(url))
-    .filter((request) => {
-      const [was, is] = [
-        trace(before, request, { brief: true }),
-        trace(after, request, { brief: true }),
-      ];
-      return !sameAnswer(was, is, BESIDE_THE_ROUTE);
-    })
-    .map((request) => ({
-      url: request.url,
-      before: trace(before, request),
-      after: trace(after, request),
-    }));
+  const examples = flatMapWithProgress(before, "Tracing URLs", [...urls], (url) => {
+    const request = parseRequest(url);
+    const [was, is] = [
+      trace(before, request, { brief: true }),
+      trace(after, request, { brief: true }),
+    ];
+    if (sameAnswer(was, is, BESIDE_THE_ROUTE)) return [];
+    const change = { url: request.url, before: trace(before, request), after: trace(after, request) };
+    return [withSharedParts(change)];
+  });
   const missed = differencesNotShown(differences, examples);
   return [...examples, ...missed.map(({ url, before, after }) => ({ url, before, after }))];
 }

@@ -3,7 +3,6 @@ import type { RequestListener } from "node:http";
 import { createRequire } from "node:module";
 import type next from "next";
 import { UserError } from "@/lib/shared/errors";
-import { explainWrongMethod } from "./wrong-method";
 
 /** Loads the standalone Next.js build as a request handler, so that the HTTP server stays ours. */
 export async function loadWebApp(
@@ -27,8 +26,5 @@ export async function loadWebApp(
   console.log = () => {};
   await app.prepare().finally(() => (console.log = log));
   const handle = app.getRequestHandler();
-  return (request, response) => {
-    explainWrongMethod(request, response);
-    void handle(request, response);
-  };
+  return (request, response) => void handle(request, response);
 }
