@@ -3,13 +3,13 @@ import { viaOf } from "@/lib/routing/trace/via";
 import { groupBy, unique, uniqueBy } from "@/lib/shared/collections";
 import { count } from "@/lib/shared/text";
 import { qualifiedName, refKey, refOf } from "@/lib/snapshot/refs";
-import { certificatesOf, renewalSteps } from "./features/certificates";
+import { renewalSteps } from "./features/certificates";
 import { balancerReasons } from "./features/config-map";
 import { ownerSteps } from "./features/owners";
 import type { Output } from "./output";
 import type { PlannedHost } from "./plan-sites";
 import { opensAccess, type Destination, type Proof } from "./proof";
-import type { Conversion, Site } from "./site";
+import type { Conversion, WrittenSite } from "./site";
 import type { MigratedHost } from "./types";
 
 const MOST_DIFFERENCES = 5;
@@ -87,7 +87,7 @@ export function describeHosts(
           },
         ];
       }
-      return sites.map((site: Site): MigratedHost => {
+      return sites.map((site: WrittenSite): MigratedHost => {
         const differences = proof.differences.get(site) ?? [];
         const open = differences.filter(opensAccess);
         const blockers = [
@@ -108,7 +108,7 @@ export function describeHosts(
           ),
           ...(proof.unproven.get(site) ?? []).map((reason) => `Not proven: ${reason}`),
         ];
-        const certificates = certificatesOf(snapshot, site);
+        const { certificates } = site;
         const needed = output.neededBy(site);
         const gateway = needed[0] && gateways.get(site);
         const via = gateway

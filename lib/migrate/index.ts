@@ -9,7 +9,7 @@ import { writeGatewayApi } from "./gateway-api";
 import { Output, toYaml } from "./output";
 import { planSites, siteKey } from "./plan-sites";
 import { opensAccess, prove, type Destination } from "./proof";
-import type { Conversion, Site } from "./site";
+import { dropPlan, type Conversion, type Site, type WrittenSite } from "./site";
 import { chooseTarget } from "./target";
 import { writeIngressRoutes } from "./traefik/ingress-routes";
 import type { Migrate } from "./types";
@@ -33,9 +33,9 @@ function write(conversion: Conversion, output: Output, sites: Site[]): Destinati
 /** The host whose new route gives the later answer of a difference. */
 function answeringSites(
   output: Output,
-  sites: readonly Site[],
-): (difference: Difference) => Site | undefined {
-  const byObject = new Map<string, Site>();
+  sites: readonly WrittenSite[],
+): (difference: Difference) => WrittenSite | undefined {
+  const byObject = new Map<string, WrittenSite>();
   for (const site of sites)
     for (const { kind, metadata } of output.neededBy(site))
       byObject.set(`${kind}/${qualifiedName(metadata)}`, site);
@@ -44,7 +44,7 @@ function answeringSites(
 
 function notesOn(
   { snapshot, target, exact }: Conversion,
-  sites: readonly Site[],
+  sites: readonly WrittenSite[],
   destinations: readonly Destination[],
 ): string[] {
   const controllers = uniqueBy(
@@ -87,7 +87,8 @@ export const migrate: Migrate = (snapshot, options = {}) => {
     const sites = planned.flatMap((each) => each.sites);
     const output = new Output(snapshot);
     const destinations = write(conversion, output, sites);
-    const objects = output.all();
+    const objects = output.finish();
+    sites.forEach(dropPlan);
     const proof = prove(conversion, objects, destinations);
     const answering = answeringSites(output, sites);
 

@@ -5,7 +5,7 @@ import { withSharedParts } from "@/lib/shared/shared-parts";
 import { isKind } from "@/lib/snapshot/kinds";
 import type { KubeObject, Labels, RawObject } from "@/lib/snapshot/objects";
 import { present, type Snapshot } from "@/lib/snapshot/snapshot";
-import type { Home, Site } from "./site";
+import type { Home, WrittenSite } from "./site";
 import type { Manifest } from "./types";
 
 const ORIGIN = "ingress-doctor/migrated-from";
@@ -54,13 +54,13 @@ export class Output {
   private readonly byContent = new Map<string, Manifest>();
   private readonly taken = new Set<string>();
   private readonly serials = new Map<string, number>();
-  private readonly bySite = new Map<Site, Set<Manifest>>();
+  private readonly bySite = new Map<WrittenSite, Set<Manifest>>();
 
   constructor(private readonly snapshot: Snapshot) {}
 
   /** Gives the manifest's name. The same one asked for twice is written once. */
   add(
-    sites: readonly Site[],
+    sites: readonly WrittenSite[],
     kind: OutputKind,
     home: Home,
     purpose: string,
@@ -103,11 +103,13 @@ export class Output {
     }
   }
 
-  all(): Manifest[] {
+  /** Nothing may be added after this. */
+  finish(): Manifest[] {
+    this.byContent.clear();
     return Object.keys(API_VERSIONS).flatMap((kind) => this.byKind.get(kind) ?? []);
   }
 
-  neededBy(site: Site): Manifest[] {
+  neededBy(site: WrittenSite): Manifest[] {
     return [...(this.bySite.get(site) ?? [])];
   }
 }

@@ -5,11 +5,11 @@ import { describe } from "@/lib/snapshot/refs";
 import { broaderNames, type ChosenHost } from "./choose-hosts";
 import { noteLeftovers } from "./features/annotations";
 import { passthroughOf } from "./features/backends";
-import { certificateFor } from "./features/certificates";
+import { certificateFor, certificatesOf } from "./features/certificates";
 import { clientCaOf, hasGuards } from "./features/guards";
 import { homeOf } from "./home";
 import { planRules } from "./plan-rules";
-import { Obstacle, withhold, type Conversion, type Site } from "./site";
+import { Obstacle, withhold, type Conversion, type Site, type WrittenSite } from "./site";
 import { servesRoute } from "./target";
 
 /** A host with the names that share its server. `sites` is empty when nginx has no server for it. */
@@ -19,7 +19,7 @@ export interface PlannedHost extends ChosenHost {
   ignored: string[];
 }
 
-export function siteKey({ controller, host }: Site): string {
+export function siteKey({ controller, host }: WrittenSite): string {
   return `${controller.id} ${host}`;
 }
 
@@ -94,6 +94,7 @@ export function planSites(
         server,
         home: homeOf(oldest, name),
         rules: [],
+        certificates: [],
         isGuarded: name.role !== "twin" && hasGuards(controller, server),
         isCovered: broaderNames(name.host).some((broader) => isRouted(scopeOf(each), broader)),
         blockers: new Set(),
@@ -111,6 +112,7 @@ export function planSites(
       // The real controller may serve such an Ingress, with guards that we have not read.
       const doubt = controller.settings.certain ? undefined : ignored[0];
       convert(conversion, site, withheld.get(siteKey(site)) ?? doubt);
+      site.certificates = certificatesOf(snapshot, site);
       return site;
     });
     return { ...each, sites, ignored };

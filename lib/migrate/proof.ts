@@ -15,21 +15,21 @@ import { refKey, sameRef, type ObjectRef } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { broaderNames } from "./choose-hosts";
 import { originOf } from "./output";
-import type { Conversion, Site } from "./site";
+import type { Conversion, WrittenSite } from "./site";
 import { servesRoute } from "./target";
 import type { Manifest } from "./types";
 
 /** The hosts whose DNS will point at one address. Without a Gateway, that is Traefik's. */
 export interface Destination {
   gateway?: ObjectRef;
-  sites: Site[];
+  sites: WrittenSite[];
 }
 
 export interface Proof {
   diff: Diff;
   /** Those that are not inherent. */
-  differences: Map<Site, Difference[]>;
-  unproven: Map<Site, string[]>;
+  differences: Map<WrittenSite, Difference[]>;
+  unproven: Map<WrittenSite, string[]>;
   /** What would change for the routes that the target serves already. */
   takeovers: Difference[];
 }
@@ -106,15 +106,15 @@ export function prove(
   destinations: readonly Destination[],
 ): Proof {
   const after = predicted(conversion, objects);
-  const differences = new Map<Site, Difference[]>();
-  const unproven = new Map<Site, string[]>();
+  const differences = new Map<WrittenSite, Difference[]>();
+  const unproven = new Map<WrittenSite, string[]>();
   const diffs = flatMapWithProgress(after, "Proving hosts", destinations, (destination) =>
     [...groupBy(destination.sites, ({ controller }) => controller.id).values()].map((sites) => {
       const byHost = new Map(sites.map((site) => [site.host, site]));
       const diff = diffSnapshots(conversion.snapshot, after, {
         hosts: [...byHost.keys()],
         controllers: {
-          before: [(sites[0] as Site).controller],
+          before: [(sites[0] as WrittenSite).controller],
           after: controllersAt(conversion, after, destination),
         },
       });
@@ -129,8 +129,8 @@ export function prove(
       const doubts = diff.unproven.filter(({ host }) => isOwn(host));
       for (const each of own.filter(({ inherent }) => !inherent))
         for (const host of each.hosts.filter(isOwn))
-          append(differences, byHost.get(host) as Site, each);
-      for (const { host, reason } of doubts) append(unproven, byHost.get(host) as Site, reason);
+          append(differences, byHost.get(host) as WrittenSite, each);
+      for (const { host, reason } of doubts) append(unproven, byHost.get(host) as WrittenSite, reason);
       return { differences: own, unproven: doubts };
     }),
   );

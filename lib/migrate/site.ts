@@ -5,6 +5,7 @@ import type { Request } from "@/lib/routing/types";
 import type { ObjectRef } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { Target } from "./target";
+import type { HostCertificate } from "./types";
 
 export type Scheme = Request["scheme"];
 
@@ -136,6 +137,8 @@ export interface Site {
   isCovered: boolean;
   /** `isDefault`: the controller's, for every host without its own. */
   certificate?: { secret: ObjectRef; isDefault: boolean };
+  /** With what renews it. */
+  certificates: HostCertificate[];
   clientCa?: ObjectRef;
   passthrough?: { home: Home; backend: Backend };
   /** What is not converted. */
@@ -143,6 +146,14 @@ export interface Site {
   /** What changes in a way that no trace shows. */
   changes: Set<string>;
   steps: Set<string>;
+}
+
+/** A site whose manifests are written. */
+export type WrittenSite = Omit<Site, "server" | "rules">;
+
+/** A whole cluster's plans would take a third of the memory that its proof needs. */
+export function dropPlan(site: WrittenSite & Partial<Site>): void {
+  site.server = site.rules = undefined;
 }
 
 export interface Conversion {

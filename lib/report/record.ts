@@ -105,7 +105,8 @@ function previewFixes(
   subjectCount: number,
 ): void {
   let spent = 0;
-  for (const { id, changes } of findings.flatMap(({ fixes }) => fixes)) {
+  const all = findings.flatMap(({ fixes }) => fixes);
+  for (const { id, changes } of withProgress(recorder, "Previewing fixes", all)) {
     if (spent < PREVIEW_BUDGET) {
       unlessRefused(() => previewInReport(recorder, id));
       const changed = changes.map(({ object }) => objectAt(recorder, object));
