@@ -25,7 +25,12 @@ async function drain(reply: Promise<Response>): Promise<void> {
 function newIngress(serial: number): RawObject {
   const app = appOf(SHAPE, serial);
   const { apiVersion, kind, spec } = ingressOf({ ...app, host: `new-${app.host}`, prefix: "" }, 80);
-  return { apiVersion, kind, metadata: { name: `new-${app.name}`, namespace: app.namespace }, spec };
+  return {
+    apiVersion,
+    kind,
+    metadata: { name: `new-${app.name}`, namespace: app.namespace },
+    spec,
+  };
 }
 
 function validation(count: number): Work {
@@ -72,7 +77,10 @@ export const JOBS: Work[] = [
 /** These take minutes each. */
 export const LONG_JOBS: Work[] = [
   ["The controller comparison", (dashboard) => dashboard.json("/views/comparison?provider=nginx")],
-  ["`migrate --gateway-class eg`", (dashboard) => drain(dashboard.fetch("/migrate?gatewayClass=eg"))],
+  [
+    "`migrate --gateway-class eg`",
+    (dashboard) => drain(dashboard.fetch("/migrate?gatewayClass=eg")),
+  ],
   ["`migrate --to traefik`", (dashboard) => drain(dashboard.fetch("/migrate?to=traefik"))],
 ];
 
@@ -113,7 +121,14 @@ export async function printJobs(works: readonly Work[]): Promise<void> {
   } finally {
     printTable(
       "Heavy jobs, on 10,000 production apps",
-      ["Work", "Time", "Health check, slowest", "Findings, p95", "Peak memory", "Within 250 ms and 1 GiB"],
+      [
+        "Work",
+        "Time",
+        "Health check, slowest",
+        "Findings, p95",
+        "Peak memory",
+        "Within 250 ms and 1 GiB",
+      ],
       rows,
     );
     await cluster.close();

@@ -130,7 +130,8 @@ export function prove(
       for (const each of own.filter(({ inherent }) => !inherent))
         for (const host of each.hosts.filter(isOwn))
           append(differences, byHost.get(host) as WrittenSite, each);
-      for (const { host, reason } of doubts) append(unproven, byHost.get(host) as WrittenSite, reason);
+      for (const { host, reason } of doubts)
+        append(unproven, byHost.get(host) as WrittenSite, reason);
       return { differences: own, unproven: doubts };
     }),
   );

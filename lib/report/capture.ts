@@ -13,13 +13,7 @@ import type { Source } from "@/lib/sources/types";
 import { anonymise, anonymiserFor } from "./anonymise";
 import { withoutChangedAnswers } from "./anonymise-answers";
 import { contestedHosts } from "./compare-traces";
-import {
-  MAX_REPORT_BYTES,
-  REPORT_KIND,
-  REPORT_VERSION,
-  type Report,
-  type Scope,
-} from "./format";
+import { MAX_REPORT_BYTES, REPORT_KIND, REPORT_VERSION, type Report, type Scope } from "./format";
 import { EDITION } from "./lookups";
 import { MatchedValues, standInsAmong, testedByStandIn } from "./matched-values";
 import { redactorFor } from "./redact";

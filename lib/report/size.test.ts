@@ -14,7 +14,10 @@ const source = { name: "test", status: () => ({ connection: "live" as const }) }
 
 test.each([
   ["the sample", JSON.stringify(sampleObjects())],
-  ["Traefik's routes", readFileSync("tests/cases/routing/ingressroute-references/cluster.yaml", "utf8")],
+  [
+    "Traefik's routes",
+    readFileSync("tests/cases/routing/ingressroute-references/cluster.yaml", "utf8"),
+  ],
   ["Gateway routes", readFileSync("tests/cases/routing/gateway-backends/cluster.yaml", "utf8")],
 ])("what is measured of %s is all in its report, so none that fits is refused", async (_, text) => {
   const { snapshot } = await openManifests([{ name: "cluster", text }], { complete: true });
@@ -43,7 +46,9 @@ test("a report that cannot fit is refused before any check runs, with an offer o
     expect.objectContaining({
       code: "too-large",
       message: expect.stringMatching(/41 routes.*32 MB.*such as shop.*https:\/\/shop\.test\//),
-      extra: { narrower: { namespaces: ["shop", "wide"], hosts: expect.arrayContaining(["shop.test"]) } },
+      extra: {
+        narrower: { namespaces: ["shop", "wide"], hosts: expect.arrayContaining(["shop.test"]) },
+      },
     }),
   );
   expect([...steps]).toEqual(["Measuring the report"]);

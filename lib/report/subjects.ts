@@ -43,7 +43,11 @@ export function subjectsOf(snapshot: Snapshot, scope: Scope, ignore?: readonly s
 }
 
 /** The routes among the subjects. For a namespace or a cluster, no check has to run. */
-export function routesIn(snapshot: Snapshot, scope: Scope, ignore?: readonly string[]): readonly RouteObject[] {
+export function routesIn(
+  snapshot: Snapshot,
+  scope: Scope,
+  ignore?: readonly string[],
+): readonly RouteObject[] {
   return scope.finding || scope.url
     ? subjectsOf(snapshot, scope, ignore).objects.flatMap((ref) => routeAt(snapshot, ref) ?? [])
     : allRoutes(snapshot, scope.namespace).items;

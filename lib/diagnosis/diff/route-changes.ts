@@ -84,7 +84,11 @@ export function routeChangesOf(
       trace(after, request, { brief: true }),
     ];
     if (sameAnswer(was, is, BESIDE_THE_ROUTE)) return [];
-    const change = { url: request.url, before: trace(before, request), after: trace(after, request) };
+    const change = {
+      url: request.url,
+      before: trace(before, request),
+      after: trace(after, request),
+    };
     return [withSharedParts(change)];
   });
   const missed = differencesNotShown(differences, examples);
