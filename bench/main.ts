@@ -6,6 +6,7 @@ import { acquireChromium, acquireTools, CLUSTER_TOOLS } from "../scripts/tools.j
 import { evenShape } from "./apps";
 import { printHttpRoutes, printProduction } from "./cold-reads";
 import { coldCheck, demoTargets, dumpCost, fileTarget, keptDump } from "./commands";
+import { printHeavyInput } from "./heavy-input";
 import { BENCH_FOLDER, keptCluster, PLAIN } from "./kept-cluster";
 import { printLopsided } from "./lopsided";
 import { peakMemoryMb, type Cost } from "./measure";
@@ -23,6 +24,7 @@ const PARTS = [
   "files",
   "demo",
   "lopsided",
+  "heavy-input",
   "migrate",
 ];
 const [SMALL, LARGE] = [evenShape(1_000), evenShape(10_000)];
@@ -163,6 +165,7 @@ async function main(parts: string[]): Promise<void> {
   if (underLoad.length > 0)
     printTable("Under load, at 10,000 Ingresses", ["Measure", "Result"], underLoad);
   if (parts.includes("lopsided")) await printLopsided();
+  if (parts.includes("heavy-input")) await printHeavyInput();
   if (parts.includes("migrate")) await printMigration(SMALL);
 }
 

@@ -58,7 +58,7 @@ export async function previewMedian(dashboard: Dashboard): Promise<number> {
 }
 
 export async function admissionP95(cluster: Cluster, shape: Shape): Promise<number> {
-  const webhook = await startWebhook(cluster);
+  const webhook = await startWebhook(["--kubeconfig", cluster.kubeconfig]);
   const times = await latencies(REQUESTS, async (index) => {
     const app = healthyApp(shape, index);
     const warnings = await webhook.review(ingressOf(app), ingressOf(app, MISSING_PORT));

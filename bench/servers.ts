@@ -1,15 +1,14 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import https from "node:https";
-import path from "node:path";
 import { text } from "node:stream/consumers";
 import type { FindingList } from "@/lib/diagnosis/types";
 import type { RawObject } from "@/lib/snapshot/objects";
 import type { SourceStatus } from "@/lib/sources/types";
+import { issue } from "@/tests/support/certificates";
 import { startCli } from "@/tests/support/cli";
-import type { Cluster } from "@/tests/support/cluster";
 import { eventually, freePort, type Running } from "@/tests/support/process";
+import { BENCH_FOLDER } from "./kept-cluster";
 
 const TOKEN = "benchmark-launch-token";
 
@@ -76,15 +75,12 @@ export interface Webhook {
   review(before: RawObject, after: RawObject): Promise<string[]>;
 }
 
-export async function startWebhook(cluster: Cluster): Promise<Webhook> {
+export async function startWebhook(sourceFlags: string[]): Promise<Webhook> {
   const port = await freePort();
-  // The API server's own certificate is good for 127.0.0.1.
-  const tls = [
-    "--tls-cert",
-    cluster.caFile,
-    "--tls-key",
-    path.join(cluster.dir, "certs/apiserver.key"),
-  ];
+  const { cert, certFile, keyFile } = await issue(BENCH_FOLDER, "webhook", {
+    names: "IP:127.0.0.1",
+  });
+  const tls = ["--tls-cert", certFile, "--tls-key", keyFile];
   const program = startCli([
     "webhook",
     "--host",
@@ -92,10 +88,9 @@ export async function startWebhook(cluster: Cluster): Promise<Webhook> {
     "--port",
     String(port),
     ...tls,
-    "--kubeconfig",
-    cluster.kubeconfig,
+    ...sourceFlags,
   ]);
-  const agent = new https.Agent({ keepAlive: true, ca: readFileSync(cluster.caFile) });
+  const agent = new https.Agent({ keepAlive: true, ca: cert });
 
   async function send(route: string, body?: object): Promise<string> {
     const options = {

@@ -8,20 +8,20 @@ import { openReport } from "@/lib/report/open";
 import { parseRequest } from "@/lib/routing/request";
 import { trace } from "@/lib/routing/trace";
 import { readEmbedded } from "@/lib/shared/yaml/embedded";
+import { ingest } from "@/lib/snapshot/ingest";
 import { openManifests } from "@/lib/sources/files/source";
-import { HEAVY_INPUTS, heavyInput, SURROUNDINGS, type HeavyInput } from "./support/heavy-inputs";
+import {
+  HEAVY_INPUTS,
+  heavyInput,
+  REFUSED,
+  SURROUNDINGS,
+  type HeavyInput,
+} from "./support/heavy-inputs";
 
 const open = (...texts: string[]) =>
   openManifests([{ name: "a.yaml", text: [SURROUNDINGS, ...texts].join("\n---\n") }], {
     complete: true,
   });
-
-const REFUSED: Partial<Record<HeavyInput, RegExp>> = {
-  "hosts that share paths through an alias": /add more than 3 MB to this document/,
-  "one long value under many aliases": /add more than 3 MB to this document/,
-  "the same, over many objects": /3 MB plus 5 times the manifests' own size/,
-  "an HTTPRoute with 3,000 hosts and matches": /more than 4,096, which is the limit/,
-};
 
 const TOO_MANY_RULES = /has more than 2,048 rules, which is the limit/;
 const TOO_MANY_FAULTS = /has more than \d+ of one kind, which is the limit/;
@@ -95,11 +95,43 @@ describe("a route with too many rules", () => {
   });
 });
 
+it("compares only some of a host's 15,000 aliases, and says so", async () => {
+  const { unproven } = await validate((await open()).snapshot, heavyInput("15,000 server aliases"));
+  expect(unproven).toContainEqual({
+    host: "a.test",
+    reason: expect.stringContaining("more than 100 aliases"),
+  });
+});
+
 it("does not expand a rewrite that is too long for nginx", async () => {
   const { snapshot } = await open(heavyInput("a rewrite with 130,000 captures"));
   const answer = trace(snapshot, parseRequest(`http://a.test/${"a".repeat(5_000)}`));
   expect(answer.outcome).toBe("unknown");
   expect(JSON.stringify(answer)).toContain("longer than 4096 bytes");
+});
+
+it("refuses an object that is too large for the API server, unless it comes from one", async () => {
+  const map = (metadata: string) =>
+    `apiVersion: v1\nkind: ConfigMap\nmetadata: {${metadata}}\ndata: {a: ${"x".repeat(3 << 20)}}`;
+  await expect(open(map("name: a"))).rejects.toThrow(/more than 3 MB as JSON/);
+  const { snapshot } = await open(map("name: a, uid: u1"));
+  expect(snapshot.get("ConfigMap", "default", "a").state).toBe("present");
+});
+
+it("names the limit for a cluster's object that is nested as deeply as it may be", () => {
+  const plugin = JSON.parse(`${'{"a":'.repeat(9_990)}1${"}".repeat(9_990)}`);
+  const metadata = { name: "deep" };
+  expect(
+    ingest({ apiVersion: "traefik.io/v1alpha1", kind: "Middleware", metadata, spec: { plugin } }),
+  ).toMatchObject({ state: "invalid", problem: expect.stringContaining("limit is 100 levels") });
+});
+
+it("refuses an alias bomb in a kustomization", async () => {
+  const { valuesContent } = yaml.loadAll(heavyInput("an alias bomb in Helm values"))[0].spec;
+  const text = `${valuesContent}\nconfigMapGenerator: [{files: [*a12]}]`;
+  await expect(
+    openManifests([{ name: "kustomization.yaml", text, discovered: true }]),
+  ).rejects.toThrow(/add more than 3 MB/);
 });
 
 it("counts an alias that is used as a key", async () => {

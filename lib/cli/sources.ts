@@ -89,9 +89,13 @@ export async function withFilesOnCluster<T>(
   }
 }
 
-async function loadFiles({ filename = [], exclude }: SourceFlags): Promise<ManifestFile[]> {
+async function loadFiles({
+  filename = [],
+  exclude,
+  write,
+}: SourceFlags & { write?: boolean }): Promise<ManifestFile[]> {
   const disk = await import("@/lib/sources/files/disk");
-  return disk.loadFiles(filename, exclude);
+  return disk.loadFiles(filename, exclude, write ? Infinity : undefined);
 }
 
 export function listPassedOver(passedOver: readonly PassedOver[]): void {

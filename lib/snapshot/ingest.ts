@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { isRecord } from "@/lib/shared/collections";
+import { MAX_DEPTH } from "@/lib/shared/yaml/aliases";
 import { KINDS, recogniseKind, type Kind } from "./kinds";
 import { convertLegacyIngress, isLegacyIngress } from "./legacy-ingress";
 import { SHAPES, type KubeObject, type RawObject } from "./objects";
@@ -18,6 +19,8 @@ const COMPILE_AFTER = 300;
 /** Twice what the API server takes, so that a route just past its limits is still checked. */
 const MOST_HOST_MATCHES = 4_096;
 const TOO_MANY_MATCHES = `its hostnames times its matches come to more than ${MOST_HOST_MATCHES.toLocaleString("en-US")}, which is the limit; the API server takes 16 hostnames and 128 matches`;
+
+const TOO_DEEP = `it is nested too deeply: the limit is ${MAX_DEPTH} levels`;
 
 function multipliesTooFar(object: KubeObject): boolean {
   if (object.kind !== "HTTPRoute" && object.kind !== "GRPCRoute") return false;
@@ -49,6 +52,7 @@ export function ingest(raw: RawObject, defaultNamespace = "default"): Ingested {
   // A built-in kind's shape refuses null, which is rare. A custom one has free-form parts that would keep it.
   let parsed = KINDS[kind].custom ? undefined : schema.safeParse(written);
   if (!parsed?.success) {
+    if (isTooDeep(written)) return { state: "invalid", field: [], problem: TOO_DEEP };
     const candidate = withoutNulls(written);
     parsed = schema.safeParse(candidate);
     if (!parsed.success) return explain(parsed.error.issues, candidate);
@@ -79,6 +83,15 @@ export function ingestTrusted(raw: RawObject): KubeObject {
   throw new Error(
     `Cannot read a ${String(raw.kind)}: ${result.state === "invalid" ? result.problem : "unknown kind"}`,
   );
+}
+
+/** A free-form field may nest 10,000 deep in a cluster, which would overflow the stack. */
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (depth >= MAX_DEPTH) return true;
+  for (const key in value)
+    if (key !== "managedFields" && isTooDeep((value as RawObject)[key], depth + 1)) return true;
+  return false;
 }
 
 /** Kubernetes reads null as "not set". Copies only the branches that hold one. */

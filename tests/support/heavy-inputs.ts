@@ -285,6 +285,14 @@ export type HeavyInput = keyof typeof INPUTS;
 
 export const HEAVY_INPUTS = Object.keys(INPUTS) as HeavyInput[];
 
+/** With the limit that the refusal names. */
+export const REFUSED: Partial<Record<HeavyInput, RegExp>> = {
+  "hosts that share paths through an alias": /add more than 3 MB to this document/,
+  "one long value under many aliases": /add more than 3 MB to this document/,
+  "the same, over many objects": /3 MB plus 5 times the manifests' own size/,
+  "an HTTPRoute with 3,000 hosts and matches": /more than 4,096, which is the limit/,
+};
+
 export function heavyInput(name: HeavyInput): string {
   return INPUTS[name]().map(withAnchors).join("\n---\n");
 }

@@ -7,7 +7,7 @@ import { modelOf } from "@/lib/routing/models";
 import { HOSTS } from "@/lib/routing/regions/grammars";
 import { partition } from "@/lib/routing/regions/partition";
 import type { OtherHost, TextTest } from "@/lib/routing/request-tests";
-import { flatMap, unique, uniqueBy } from "@/lib/shared/collections";
+import { flatMap, groupBy, unique, uniqueBy } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import { withVariableNames } from "@/lib/snapshot/placeholders";
 import { controllersOf } from "./survey";
@@ -17,6 +17,8 @@ export interface HostRegions {
   regions: HostRegion[];
   unproven: UnprovenHost[];
 }
+
+const MOST_ALIASES = 100;
 
 const isWildcard = (name: string): boolean => name.startsWith("*.") || name.endsWith(".*");
 const isHostName = (text: string): boolean => /^[\w.-]{1,253}$/.test(text);
@@ -45,6 +47,19 @@ function otherHostsOf(sides: Sides, names: readonly string[]): OtherHost[] {
   return uniqueBy(others.filter(isWanted), ({ name }) => name);
 }
 
+/** One annotation can name thousands, and each is compared like a host of its own. */
+function withFewAliases(all: OtherHost[]): { others: OtherHost[]; unproven: UnprovenHost[] } {
+  const crowded = [...groupBy(all, ({ of }) => of)].filter(
+    ([host, aliases]) => host !== undefined && aliases.length > MOST_ALIASES,
+  );
+  const leftOut = new Set(crowded.flatMap(([, aliases]) => aliases.slice(MOST_ALIASES)));
+  const reason = `It has more than ${MOST_ALIASES} aliases, which is the limit, so the rest are not compared.`;
+  return {
+    others: all.filter((other) => !leftOut.has(other)),
+    unproven: crowded.map(([host = ""]) => ({ host, reason })),
+  };
+}
+
 /** Controllers differ in whether a wildcard spans one label or any number. */
 function wildcardTests(name: string): TextTest[] {
   const [start, end] = name.split("*").map(quoteMeta);
@@ -59,14 +74,14 @@ function whyTooLarge(sides: Sides, name: string): string | undefined {
 
 /** Splits the hosts that these names cover into those that some controller may tell apart. */
 export function hostRegionsOf(sides: Sides, given: readonly string[]): HostRegions {
-  const others = otherHostsOf(sides, given);
+  const { others, unproven: crowded } = withFewAliases(otherHostsOf(sides, given));
   const patterns = others.filter(({ pattern }) => pattern);
   const names = unique([...given, ...others.flatMap(({ name, pattern }) => (pattern ? [] : name))]);
   const listed = new Set(names);
   const isTaken = (name: string): boolean =>
     listed.has(name) || sides.some(({ snapshot }) => routesOnHost(snapshot, name).items.length > 0);
 
-  const result: HostRegions = { regions: [], unproven: [] };
+  const result: HostRegions = { regions: [], unproven: crowded };
   const add = (name: string, host: string): void => {
     const reason = isHostName(host)
       ? whyTooLarge(sides, name)

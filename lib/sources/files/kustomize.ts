@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { append, isRecord, only, unique } from "@/lib/shared/collections";
+import { append, isRecord, only, perString, unique } from "@/lib/shared/collections";
 import { isUserError } from "@/lib/shared/errors";
 import { valueAt } from "@/lib/snapshot/refs";
 import { itemsOf } from "@/lib/snapshot/validation/fields";
@@ -38,7 +38,9 @@ function documentsOf(file: ManifestFile): unknown[] {
 }
 
 function pathsIn(folder: string, entries: readonly unknown[]): string[] {
-  return entries.flatMap((entry) => (typeof entry === "string" ? resolve(folder, entry) : []));
+  return unique(entries).flatMap((entry) =>
+    typeof entry === "string" ? resolve(folder, entry) : [],
+  );
 }
 
 function read(file: ManifestFile): Kustomization {
@@ -152,8 +154,9 @@ export function withoutOverlays(files: readonly ManifestFile[]): {
   const buildsOf = new Map<string, Build[]>();
   for (const build of builds)
     for (const path of build.namespaces.keys()) append(buildsOf, path, build);
-  const namespacesOf = (path: string): (string | undefined)[] =>
-    unique((buildsOf.get(path) ?? []).map(({ namespaces }) => namespaces.get(path)));
+  const namespacesOf = perString((path): (string | undefined)[] =>
+    unique((buildsOf.get(path) ?? []).map(({ namespaces }) => namespaces.get(path))),
+  );
   // A base that goes to several namespaces gets none, and what is built with it must stay beside it.
   const ambiguous = new Set(
     builds.filter(({ namespaces }) =>

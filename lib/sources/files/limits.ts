@@ -10,6 +10,7 @@ const MAX_TOTAL_MEGABYTES = 2048;
 const MAX_PIECE_MEGABYTES = 256;
 
 export const TOO_DEEP = `Values are nested more than ${MAX_DEPTH} levels deep, which is the limit.`;
+export const TOO_LARGE = `This object comes to more than ${MAX_OBJECT_BYTES / MEGABYTE} MB as JSON, which is the API server's limit.`;
 export const TOO_MANY_ALIASES = `Aliases and merge keys add more than ${MAX_OBJECT_BYTES / MEGABYTE} MB to this document, which is the limit. The API server takes no larger object.`;
 
 export function checkTotalSize(bytes: number, name: string): void {

@@ -1,4 +1,5 @@
 import { dequal } from "dequal";
+import { perObject } from "@/lib/shared/collections";
 import type { KubeObject, Producer } from "@/lib/snapshot/objects";
 import { describe, keyOf, refKey, type FieldPath, type ObjectRef } from "@/lib/snapshot/refs";
 import { Allowance } from "./allowance";
@@ -66,13 +67,13 @@ export function readManifests(files: readonly ManifestFile[], namespace?: string
   };
 }
 
+const placeOf = perObject(({ written }: Entry) => describePlace(locateField(written, [])));
+
 /** Which of two versions of an object counts. */
 function oneOf(earlier: Entry, later: Entry, warnings: string[]): Entry {
   if (dequal(earlier.object, later.object)) return later;
   const [kept, why] = choose(earlier, later);
-  const [here, there] = [later, earlier].map(({ written }) =>
-    describePlace(locateField(written, [])),
-  );
+  const [here, there] = [later, earlier].map(placeOf);
   warnings.push(`${here}: ${describe(later.object)} is also defined at ${there}. ${why}`);
   return kept;
 }

@@ -1,5 +1,6 @@
 import { dequal } from "dequal";
 import { isRecord } from "@/lib/shared/collections";
+import { MAX_OBJECT_BYTES } from "@/lib/shared/yaml/aliases";
 import { groupOf, isKind, KINDS, recogniseKind, type Kind } from "@/lib/snapshot/kinds";
 import type { KubeObject, Producer, RawObject } from "@/lib/snapshot/objects";
 import { describeField, valueAt, type FieldPath } from "@/lib/snapshot/refs";
@@ -7,15 +8,16 @@ import { invalidFieldsOf, invalidNote, type Invalid } from "@/lib/snapshot/valid
 import { kindMeantBy } from "@/lib/snapshot/validation/api-versions";
 import { dnsLabel } from "@/lib/snapshot/validation/formats";
 import type { Allowance } from "./allowance";
-import { documentsIn, type Manifest, type ManifestFile, type Written } from "./documents";
+import { documentsIn, textAt, type Manifest, type ManifestFile, type Written } from "./documents";
 import { isEndpoints } from "./endpoints";
+import { TOO_LARGE } from "./limits";
 import { producerIn } from "./producers";
 import { bearsOnReleases } from "./releases";
 import { certificateOf } from "./secrets";
 import { ingestManifest } from "./substitution";
 import { locateField } from "./syntax-tree";
 import { templatedField, UNRENDERED } from "./templates";
-import { manifestError, type TextFile } from "./text-file";
+import { manifestError, placeAt, type TextFile } from "./text-file";
 
 export interface Entry {
   object: KubeObject;
@@ -115,6 +117,15 @@ function invalidIn(file: ManifestFile, raw: RawObject, kind: Kind): Invalid | un
   return fields.length > 0 ? { ...invalid, fields } : undefined;
 }
 
+/** One from a cluster is there, whatever its size. JSON takes at most a few times what YAML does. */
+function isTooLarge({ raw, span }: Manifest): boolean {
+  return (
+    span.end - span.start > MAX_OBJECT_BYTES / 4 &&
+    !textAt(raw, "metadata.uid") &&
+    JSON.stringify(raw).length > MAX_OBJECT_BYTES
+  );
+}
+
 function objectIn(manifest: Manifest, namespace: string | undefined): KubeObject | undefined {
   let raw = withName(manifest.raw);
   const refuse = (field: FieldPath, problem: string): never => {
@@ -127,6 +138,8 @@ function objectIn(manifest: Manifest, namespace: string | undefined): KubeObject
   const meant = kindMeantBy(raw);
   const kind = meant ?? String(raw.kind);
   if (!isKind(kind)) return undefined;
+  if (isTooLarge(manifest))
+    throw manifestError(placeAt(manifest.file, manifest.span.start), TOO_LARGE, "too-large");
   // Only built-in kinds have no group, so this cannot be another API's kind of the same name.
   if (
     typeof apiVersion !== "string" ||
