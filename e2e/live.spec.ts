@@ -4,6 +4,7 @@ import { createServer, type AddressInfo } from "node:net";
 import { expect } from "@playwright/test";
 import { READ_ALL, startCluster, type Cluster } from "@/tests/support/cluster";
 import { installCrds } from "@/tests/support/crds";
+import { listOf, startFaultProxy, type Exchange } from "@/tests/support/fault-proxy";
 import { loadManifests, type Loaded } from "@/tests/support/manifests";
 import { hasCluster } from "@/tests/support/tools";
 import {
@@ -267,4 +268,25 @@ test("when the dashboard's own server stops, the page says so", async ({ page })
   await another.stop();
   await expect(page.getByRole("banner")).toContainText(/Disconnected.*server does not answer/);
   await expect(row).toBeVisible();
+});
+
+test("a slow load shows early findings and routes, marked as partial", async ({ page }) => {
+  await load(ingressTo("early", 81));
+  const proxy = await startFaultProxy(cluster);
+  cleanUps.push(proxy.close);
+  const held: Exchange[] = [];
+  proxy.inject(listOf("pods"), (exchange) => held.push(exchange));
+  const slow = await startAnother(cluster.kubeconfigFor("admin", { server: proxy.url }));
+
+  await slow.open(page, "/");
+  await expect(page.getByText("Partial results.")).toBeVisible();
+  await expect(page.getByRole("list", { name: "Progress by kind" })).toContainText(/Pod +loading/);
+  await expect(findingRows(page).filter({ hasText: "early" })).toBeVisible();
+  await goTo(page, "Routes");
+  await expect(page.getByRole("row").filter({ hasText: "early" })).toBeVisible();
+
+  proxy.heal();
+  for (const exchange of held) exchange.forward();
+  await expect(page.getByRole("status", { name: "Connection" })).toHaveText("Live");
+  await expect(page.getByText("Partial results.")).toHaveCount(0);
 });

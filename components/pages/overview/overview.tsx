@@ -183,6 +183,12 @@ function NoFindings({ page }: { page: OverviewView }): ReactNode {
       Trace a URL
     </Anchor>
   );
+  if (status.partial)
+    return (
+      <Empty icon={CircleDashed} title="No findings so far">
+        The cluster is still being read, so there may be faults that are not shown.
+      </Empty>
+    );
   if (status.connection !== "live")
     return (
       <Empty icon={CircleDashed} title="No findings when last connected">
