@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { findingsIn, tracesIn } from "@/lib/cli/questions";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { parseRequest } from "@/lib/routing/request";
 import { certificateOf } from "@/lib/snapshot/certificates";
-import { listAll } from "@/lib/snapshot/snapshot";
+import { ingestTrusted } from "@/lib/snapshot/ingest";
+import { refOf } from "@/lib/snapshot/refs";
+import { listAll, objectAt } from "@/lib/snapshot/snapshot";
 import { NEEDED_NEARBY, SELDOM_NEEDED } from "@/lib/sources/on-demand";
 import { app, ingress, manifest } from "@/lib/sources/sample/builders";
 import { nginxController } from "@/lib/sources/sample/controllers";
@@ -92,6 +94,71 @@ describe.skipIf(!hasCluster())("reading only what is needed", () => {
     const { snapshot } = await whole(viaProxy());
     expect(certificateOf(snapshot, "team-1", "cart").state).toBe("unseen");
     expect(requestsFor("secrets")).toHaveLength(2);
+  });
+
+  test("Deployments and Pods read as protobuf equal their JSON", async () => {
+    const container = {
+      name: "app",
+      image: "registry.test/ingress-nginx/controller:v1.15.1",
+      command: ["/nginx-ingress-controller", ""],
+      args: ["--configmap=$(OWN)/$(NAME)é"],
+      ports: [{ name: "http", containerPort: 80, hostPort: 80 }],
+      env: [
+        { name: "OWN", valueFrom: { fieldRef: { fieldPath: "metadata.namespace" } } },
+        { name: "NAME", valueFrom: { configMapKeyRef: { name: "names", key: "own" } } },
+        { name: "svc_enable", value: "true" },
+      ],
+      envFrom: [{ configMapRef: { name: "names" } }],
+      volumeMounts: [{ name: "scratch", mountPath: "/tmp" }],
+    };
+    const spec = {
+      hostNetwork: true,
+      nodeName: "node-1",
+      volumes: [{ name: "scratch", emptyDir: {} }],
+      initContainers: [{ name: "first", image: "busybox" }],
+      containers: [
+        { ...container, readinessProbe: { httpGet: { path: "/up", port: "http" } } },
+        {
+          name: "side",
+          image: "side",
+          readinessProbe: { grpc: { port: 9000 } },
+          livenessProbe: { tcpSocket: { port: 9001 } },
+        },
+      ],
+    };
+    const labels = { app: "rich", empty: "" };
+    const ownerReferences = [{ kind: "Deployment", name: "rich", controller: false }];
+    const waiting = { name: "app", state: { waiting: { reason: "CrashLoopBackOff" } } };
+    const rich = await loadManifests(cluster, [
+      manifest("apps/v1", "Deployment", "odd/rich", {
+        spec: { replicas: 0, template: { metadata: { labels }, spec } },
+        status: { observedGeneration: 1, replicas: 5, updatedReplicas: 4, readyReplicas: 3, availableReplicas: 2 },
+      }),
+      {
+        apiVersion: "v1",
+        kind: "Pod",
+        metadata: { name: "rich", namespace: "odd", labels, ownerReferences, finalizers: ["a.test/b"] },
+        spec,
+        status: {
+          podIP: "10.0.0.1",
+          conditions: [{ type: "Ready", status: "False", reason: "Down", message: "It is down." }],
+          containerStatuses: [waiting, { name: "side", ready: true, restartCount: 300 }],
+        },
+      },
+    ]);
+    onTestFinished(rich.remove);
+    await cluster.remove("Pod", "odd", "rich");
+
+    const { snapshot } = await whole(viaProxy());
+    for (const kind of ["Deployment", "Pod"]) {
+      const { apiVersion, items } = await cluster.must("GET", cluster.pathOf(kind));
+      expect(items.length).toBeGreaterThan(1);
+      for (const item of items) {
+        const expected = ingestTrusted({ ...item, apiVersion, kind });
+        expect(objectAt(snapshot, refOf(expected))).toEqual(expected);
+      }
+    }
+    expect(requestsFor("deployments")[0].accept).toContain("protobuf");
   });
 
   test("a trace and a namespace get the answers of a full read, from their own objects", async () => {

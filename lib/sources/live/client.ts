@@ -23,8 +23,8 @@ export interface ApiRequest {
   signal?: AbortSignal;
   /** The longest silence to put up with. */
   timeoutMs?: number;
-  /** Takes out of the reply what is not worth parsing. */
-  prune?(json: Buffer): Buffer;
+  /** Reads the reply in place of `JSON.parse`. Undefined means that it cannot be read. */
+  parse?(reply: Buffer, status: number): unknown;
 }
 
 export interface ApiReply {
@@ -55,7 +55,7 @@ export class ApiClient {
 
   /** Resolves whatever the status. */
   async request(request: ApiRequest): Promise<ApiReply> {
-    return this.read(await this.open(request), request.prune);
+    return this.read(await this.open(request), request.parse);
   }
 
   /** The body of a success; anything else throws. */
@@ -180,7 +180,7 @@ export class ApiClient {
 
   private async read(
     response: IncomingMessage,
-    prune = (json: Buffer): Buffer => json,
+    parse: ApiRequest["parse"] = (reply) => parseJson(reply.toString()),
   ): Promise<ApiReply> {
     // A list arrives in thousands of small pieces, and `toArray` would copy and await each.
     const chunks: Buffer[] = [];
@@ -190,7 +190,7 @@ export class ApiClient {
     });
     return {
       status: response.statusCode ?? 0,
-      body: parseJson(prune(Buffer.concat(chunks)).toString()),
+      body: parse(Buffer.concat(chunks), response.statusCode ?? 0),
       warnings: (response.headersDistinct.warning ?? []).map(warningText),
     };
   }

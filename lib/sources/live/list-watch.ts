@@ -7,6 +7,8 @@ import { ApiError, NetworkError } from "./api-errors";
 import { parseJson, type ApiClient, type ApiRequest } from "./client";
 import { resourcePath } from "./discovery";
 import { withoutFieldSets } from "./managed-fields";
+import { parseProtobuf, PROTOBUF, type Layout } from "./protobuf";
+import { LIST_LAYOUTS, STATUS_LAYOUT } from "./protobuf-layouts";
 
 /** One kind at one version, or a part of it. */
 export interface Collection extends Selection {
@@ -76,6 +78,7 @@ export async function list(
   collection: Collection,
   { signal, pageSize = PAGE_SIZE, firstPageOnly, asOf, onItems }: ListOptions,
 ): Promise<Listed> {
+  const layout = LIST_LAYOUTS[collection.kind];
   let start: ApiRequest["query"] = asOf
     ? { resourceVersion: asOf, resourceVersionMatch: "Exact" }
     : {};
@@ -83,8 +86,9 @@ export async function list(
     const query: ApiRequest["query"] = { limit: pageSize || undefined, ...start };
     const page: Page = await client.json<Page>({
       ...requestFor(collection, "PartialObjectMetadataList", query),
+      ...(layout && { accept: `${PROTOBUF}, application/json` }),
       signal,
-      prune: withoutFieldSets,
+      parse: (reply, status) => parsePage(reply, status, layout),
     });
     const { items, metadata = {} } = page;
     const { resourceVersion, remainingItemCount = 0 } = metadata;
@@ -97,6 +101,12 @@ export async function list(
     if (!token) return { resourceVersion };
     start = { continue: token };
   }
+}
+
+function parsePage(reply: Buffer, status: number, layout: Layout | undefined): unknown {
+  const decoded = layout && parseProtobuf(reply, status < 300 ? layout : STATUS_LAYOUT);
+  // Protobuf has no way to write an empty list of items.
+  return decoded ? { items: [], ...decoded } : parseJson(withoutFieldSets(reply).toString());
 }
 
 /** Asks as a list, which needs no further right and keeps a Secret's data out of the reply. */
