@@ -15,7 +15,7 @@ import {
 } from "@/tests/support/examples";
 import { readManifestText } from "@/tests/support/manifest-text";
 import { mutated } from "@/tests/support/mutations";
-import { queueConfigMap, REFUSAL, startScheduler } from "@/tests/support/yunikorn";
+import { queueConfigMap, QUEUES, REFUSAL, startScheduler } from "@/tests/support/yunikorn";
 import { admit } from "./admit";
 import { review } from "./review";
 import { validate } from "./validate";
@@ -163,14 +163,16 @@ describe("admit", () => {
     const { url: yunikornUrl, bodies, close } = await startScheduler();
     onTestFinished(close);
     const source = await clusterOf(CLUSTER);
-    const [good, bad] = ["fine", "duplicate"].map((text) =>
+    const [good, bad] = ["fine", QUEUES.duplicate].map((text) =>
       queueConfigMap("yunikorn-configs", { "queues.yaml": text }),
     );
     const ask = (request: object) => admit(source, request, { ...enforce, yunikornUrl });
 
-    expect(await ask(create(queueConfigMap("other", { "queues.yaml": "duplicate" })))).toEqual({
-      allowed: true,
-    });
+    expect(await ask(create(queueConfigMap("other", { "queues.yaml": QUEUES.duplicate })))).toEqual(
+      {
+        allowed: true,
+      },
+    );
     expect(await admit(source, create(bad), enforce)).toEqual({
       allowed: true,
       warnings: [expect.stringContaining("not checked")],

@@ -18,7 +18,7 @@ const KEPT_WHOLE = new RegExp(
     "objectset.rio.cattle.io/(id|owner-(gvk|name|namespace))",
     "helm.cattle.io/(chart-url|managed)",
     "(acme.)?(cert-manager.io|certmanager.k8s.io)/(cluster-issuer|issuer(-kind|-group)?|certificate-name|http01-edit-in-place)",
-    "cert-manager.io/(duration|renew-before|revision-history-limit|private-key-(algorithm|encoding|rotation-policy))",
+    "cert-manager.io/(duration|renew-before(-percentage)?|revision-history-limit|usages|private-key-(algorithm|size|encoding|rotation-policy))",
     "metallb.(io|universe.tf)/(address-pool|loadBalancerIPs|allow-shared-ip|ip-allocated-from-pool)",
     "kube-vip.io/loadbalancerIPs",
     "service.beta.kubernetes.io/load-balancer-source-ranges",

@@ -75,7 +75,10 @@ const SETTINGS = {
   loadBalancer: z.object({ type: text }),
   useClientProtocol: flag,
   tls: exactly({
-    clientValidation: exactly({ caCertificateRefs: z.array(exactly(reference)), optional: off }),
+    alpnProtocols: z.optional(z.array(z.string())),
+    clientValidation: z.optional(
+      exactly({ caCertificateRefs: z.array(exactly(reference)), optional: off }),
+    ),
   }),
   urlRewrite: exactly({
     path: exactly({

@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { expect, it, onTestFinished } from "vitest";
 import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
 import { ingestTrusted } from "@/lib/snapshot/ingest";
-import { queueConfigMap, REFUSAL, startScheduler } from "@/tests/support/yunikorn";
+import { queueConfigMap, QUEUES, REFUSAL, startScheduler } from "@/tests/support/yunikorn";
 import { validateAllQueues, schedulerUrl } from "./yunikorn";
 
 const defaults = (data: Record<string, string>) => queueConfigMap("yunikorn-defaults", data);
@@ -57,7 +57,7 @@ it.each([
 
 it("passes on the reason, and takes host:port", async () => {
   const address = schedulerUrl((await scheduler()).url.replace("http://", ""));
-  expect(await verdicts(address, configs({ "queues.yaml": "duplicate" }))).toMatchObject([
+  expect(await verdicts(address, configs({ "queues.yaml": QUEUES.duplicate }))).toMatchObject([
     { state: "refused", reason: REFUSAL },
   ]);
 });

@@ -14,7 +14,7 @@ import {
   WRONG_PORT_LINE,
 } from "@/tests/support/examples";
 import { tempDir } from "@/tests/support/process";
-import { queueConfigMap, REFUSAL, startScheduler } from "@/tests/support/yunikorn";
+import { queueConfigMap, QUEUES, REFUSAL, startScheduler } from "@/tests/support/yunikorn";
 
 const EXAMPLES = ["-f", "examples", "--complete"];
 const json = async (args: string[], input?: string) =>
@@ -114,7 +114,7 @@ describe("check", () => {
   it("asks the scheduler that SCHEDULER_SERVICE_ADDRESS names", async () => {
     const scheduler = await startScheduler();
     const input = JSON.stringify(
-      queueConfigMap("yunikorn-configs", { "queues.yaml": "duplicate" }),
+      queueConfigMap("yunikorn-configs", { "queues.yaml": QUEUES.duplicate }),
     );
     const result = await runCli(["check", "-f", "-"], {
       input,

@@ -15,7 +15,7 @@ import { BAD_PATTERN, CLUSTER, RIGHT_PORT, WRONG_PORT } from "@/tests/support/ex
 import { loadManifests } from "@/tests/support/manifests";
 import { freePort, run, tempDir } from "@/tests/support/process";
 import { hasCluster } from "@/tests/support/tools";
-import { queueConfigMap, REFUSAL, startScheduler } from "@/tests/support/yunikorn";
+import { queueConfigMap, QUEUES, REFUSAL, startScheduler } from "@/tests/support/yunikorn";
 
 async function keyPair() {
   const [cert = "", key = ""] = ["tls.crt", "tls.key"].map((name) => path.join(tempDir(), name));
@@ -146,7 +146,7 @@ describe.skipIf(!hasCluster())("against a real API server", () => {
     expect(await apply(WRONG_PORT)).toMatchObject({ code: 0 });
     expect(await apply(BAD_PATTERN)).toMatchObject(denied);
     const queues = JSON.stringify(
-      queueConfigMap("yunikorn-configs", { "queues.yaml": "duplicate" }),
+      queueConfigMap("yunikorn-configs", { "queues.yaml": QUEUES.duplicate }),
     );
     expect(await apply(queues)).toMatchObject({
       code: 1,

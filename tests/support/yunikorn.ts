@@ -2,17 +2,34 @@ import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { readRecorded } from "./recordings";
 
-export const REFUSAL = "duplicate child name found with name a";
+export const YUNIKORN = "yunikorn-core-1.8.0";
+
+const underRoot = (queues: string) =>
+  `partitions: [{ name: default, queues: [{ name: root, queues: [${queues}] }] }]`;
+
+export const QUEUES = {
+  valid: underRoot("{ name: a }, { name: b }"),
+  empty: "",
+  duplicate: underRoot("{ name: a }, { name: A }"),
+  misnamed: underRoot("{ name: a.b }"),
+  misspelt: underRoot("{ name: a, resource: {} }"),
+  overcommitted: underRoot(
+    "{ name: a, resources: { guaranteed: { vcore: 2 }, max: { vcore: 1 } } }",
+  ),
+  unreadable: "partitions: [",
+};
+
+export const REFUSAL = "duplicate child name found with name 'A', level 1";
 
 function answer(body: string, response: ServerResponse) {
-  const verdict = body.includes("duplicate")
-    ? { allowed: false, reason: REFUSAL }
-    : { allowed: true };
-  response.end(JSON.stringify(verdict));
+  const [name] = Object.entries(QUEUES).find(([, queues]) => queues === body) ?? ["valid"];
+  const reply = readRecorded(YUNIKORN, "replies")[name];
+  response.writeHead(reply.status).end(JSON.stringify(reply.body));
 }
 
-/** Follows the documented protocol of `validate-conf`, and refuses queues with the word "duplicate". */
+/** Replays what the real `validate-conf` said of `QUEUES`, and allows any other text. */
 export async function startScheduler(respond = answer) {
   const bodies: string[] = [];
   const server = createServer(async (request, response) => {

@@ -20,7 +20,7 @@ function argo(server, { name = "demo", annotations = undefined, ...more } = {}) 
 describe.skipIf(!hasUpstream(PROGRAM))("the Argo CD operator", () => {
   let owner: Owner;
   beforeAll(async () => {
-    const cluster = await startClusterFor(PROGRAM, { deployments: true });
+    const cluster = await startClusterFor(PROGRAM, ["deployment", "replicaset"]);
     const metricsPort = await freePort();
     owner = {
       program: PROGRAM,

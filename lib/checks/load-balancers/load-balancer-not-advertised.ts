@@ -4,7 +4,7 @@ import { addressesOf } from "@/lib/snapshot/services";
 import { joinListings, listAll } from "@/lib/snapshot/snapshot";
 import { defineCheck, fault, notChecked } from "../define";
 import { isLoadBalancer } from "../preconditions";
-import { poolHolds } from "./metallb";
+import { poolHolds } from "./address-pools";
 
 export const loadBalancerNotAdvertised = defineCheck({
   id: "load-balancer-not-advertised",

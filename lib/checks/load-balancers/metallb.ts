@@ -1,57 +1,37 @@
-import ipaddr from "ipaddr.js";
+import { unique } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
 import { editDirectly } from "@/lib/owners/edits";
 import { flagsOf } from "@/lib/routing/flags";
 import type { Labels, ObjectOf, Service } from "@/lib/snapshot/objects";
 import { placeholdersOf } from "@/lib/snapshot/placeholders";
-import { nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
+import { isStored, nameOf, namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { matchesSelector, namespaceLabels } from "@/lib/snapshot/selectors";
 import { addressesOf } from "@/lib/snapshot/services";
 import { defineIndex, listAll, present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { containersOf } from "@/lib/snapshot/workloads";
 import type { FixDraft } from "../define";
 import { setAnnotation } from "../ingress-facts";
+import { firstFreeAddress, poolHolds, sizeOf, type Pool } from "./address-pools";
 import type { PendingCause } from "./cause";
 import { providerWorkloadsOf } from "./providers";
 
-type Pool = ObjectOf<"IPAddressPool">;
-
-function toNumber(address: string): bigint | undefined {
-  if (!ipaddr.isValid(address)) return undefined;
-  return ipaddr
-    .parse(address)
-    .toByteArray()
-    .reduce((sum, byte) => (sum << 8n) + BigInt(byte), 0n);
-}
-
-/** A pool's entries are CIDR blocks or `first-last` ranges. */
-function rangesOf(pool: Pool): [bigint, bigint][] {
-  return (pool.spec?.addresses ?? []).flatMap((entry): [bigint, bigint][] => {
-    const [first = "", bits] = entry.split("/");
-    const [from, to] = (first.includes("-") ? first.split("-") : [first, first]).map((address) =>
-      toNumber(address.trim()),
-    );
-    if (from === undefined || to === undefined || (bits !== undefined && !/^\d{1,3}$/.test(bits)))
-      return [];
-    const hostMask =
-      bits === undefined
-        ? 0n
-        : (1n << BigInt(Math.max((first.includes(":") ? 128 : 32) - Number(bits), 0))) - 1n;
-    return [[from & ~hostMask, to | hostMask]];
-  });
-}
-
-export function poolHolds(pool: Pool, address: string): boolean {
-  const number = toNumber(address);
-  return (
-    number !== undefined && rangesOf(pool).some(([from, to]) => from <= number && number <= to)
-  );
-}
-
 function setting({ metadata }: Service, name: string): string | undefined {
-  return (
+  const value =
     metadata.annotations?.[`metallb.io/${name}`] ??
-    metadata.annotations?.[`metallb.universe.tf/${name}`]
+    metadata.annotations?.[`metallb.universe.tf/${name}`];
+  return value || undefined;
+}
+
+/** MetalLB reads pools only beside its controller. */
+function homesOf(snapshot: Snapshot): string[] {
+  return unique(providerWorkloadsOf(snapshot, "metallb").map(namespaceOf));
+}
+
+function poolsOf(snapshot: Snapshot): Pool[] {
+  const homes = homesOf(snapshot);
+  // A manifest that names no namespace gets one on applying.
+  return listAll(snapshot, "IPAddressPool").items.filter(
+    (pool) => homes.length === 0 || !isStored(pool) || homes.includes(namespaceOf(pool)),
   );
 }
 
@@ -74,8 +54,8 @@ const addressedServices = defineIndex({
   keys: (service) => (addressesOf(service).length > 0 ? [""] : []),
 });
 
-function sizeOf(pools: readonly Pool[]): bigint {
-  return pools.flatMap(rangesOf).reduce((sum, [from, to]) => sum + (to - from + 1n), 0n);
+function capacityOf(pools: readonly Pool[]): bigint {
+  return pools.reduce((sum, pool) => sum + sizeOf(pool), 0n);
 }
 
 function addressesIn(pools: readonly Pool[], holder: Service): string[] {
@@ -84,7 +64,7 @@ function addressesIn(pools: readonly Pool[], holder: Service): string[] {
 
 function isExhausted(pools: readonly Pool[], holders: readonly Service[]): boolean {
   const used = new Set(holders.flatMap((holder) => addressesIn(pools, holder)));
-  return sizeOf(pools) > 0n && BigInt(used.size) >= sizeOf(pools);
+  return capacityOf(pools) > 0n && BigInt(used.size) >= capacityOf(pools);
 }
 
 /** A pool takes the namespaces that it names and those that it selects, then selects Services. */
@@ -132,20 +112,12 @@ function poolFixes(service: Service, pools: readonly Pool[]): FixDraft[] {
 
 /** The address that MetalLB would give a Service that names a pool: the first free one. */
 export function nextAddressFor(snapshot: Snapshot, service: Service): string | undefined {
-  const pool = listAll(snapshot, "IPAddressPool").items.find(
+  const pool = poolsOf(snapshot).find(
     ({ metadata }) => metadata.name === setting(service, "address-pool"),
   );
   if (!pool || !metalLbServes(snapshot, service) || metalLbCause(snapshot, service))
     return undefined;
-  const used = new Set(
-    snapshot.find(addressedServices, "").items.flatMap(addressesOf).map(toNumber),
-  );
-  for (const [from, to] of rangesOf(pool).filter(([, last]) => last <= 0xffffffffn)) {
-    for (let address = from; address <= to; address++) {
-      if (!used.has(address)) return ipaddr.IPv4.parse(String(address)).toString();
-    }
-  }
-  return undefined;
+  return firstFreeAddress(pool, snapshot.find(addressedServices, "").items.flatMap(addressesOf));
 }
 
 function hasUnseenAddress(object: Service | Pool): boolean {
@@ -157,7 +129,8 @@ function hasUnseenAddress(object: Service | Pool): boolean {
 }
 
 export function metalLbCause(snapshot: Snapshot, service: Service): PendingCause | undefined {
-  const { items: pools, unseen } = listAll(snapshot, "IPAddressPool");
+  const { items: everywhere, unseen } = listAll(snapshot, "IPAddressPool");
+  const pools = poolsOf(snapshot);
   if (!metalLbServes(snapshot, service) || unseen) return undefined;
   const certain = (
     short: string,
@@ -174,22 +147,46 @@ export function metalLbCause(snapshot: Snapshot, service: Service): PendingCause
   if (pools.length === 0)
     return certain(
       "MetalLB has no address pool",
-      "Create an IPAddressPool, and an L2Advertisement or BGPAdvertisement for it. MetalLB has not read its old ConfigMap since 0.13.",
+      everywhere.length > 0
+        ? `It reads pools only in ${listOf(homesOf(snapshot))}. Move ${listOf(everywhere.map(nameOf))} there.`
+        : "Create an IPAddressPool, and an L2Advertisement or BGPAdvertisement for it. MetalLB has not read its old ConfigMap since 0.13.",
+      everywhere,
     );
 
   const holders = snapshot.find(addressedServices, "").items;
   const shares = setting(service, "allow-shared-ip") !== undefined;
+  const wanted = setting(service, "address-pool");
+  const reserved = (pool: Pool): PendingCause =>
+    certain(
+      `MetalLB's pool ${pool.metadata.name} is reserved for other namespaces or Services`,
+      "Its serviceAllocation holds even for a Service that asks for the pool, or for one of its addresses.",
+      [pool],
+    );
+  if (setting(service, "loadBalancerIPs") && service.spec?.loadBalancerIP)
+    return certain(
+      "it has both spec.loadBalancerIP and MetalLB's loadBalancerIPs annotation",
+      "MetalLB refuses that even when they agree. Remove one.",
+      [],
+    );
   const requested = (setting(service, "loadBalancerIPs") ?? service.spec?.loadBalancerIP ?? "")
     .split(",")
     .map((address) => address.trim())
     .filter(Boolean);
   for (const address of requested) {
-    if (!pools.some((pool) => poolHolds(pool, address))) {
+    const pool = pools.find((each) => poolHolds(each, address));
+    if (!pool) {
       return certain(
         `the requested address ${address} is outside MetalLB's pools`,
         `The pools hold ${listOf(pools.flatMap(({ spec }) => spec?.addresses ?? []))}. Ask for one of those, or add the address to a pool.`,
       );
     }
+    if (!mayAllocateTo(snapshot, pool, service)) return reserved(pool);
+    if (wanted !== undefined && wanted !== pool.metadata.name)
+      return certain(
+        `the requested address ${address} is not in the pool "${wanted}", which it also asks for`,
+        `The address is in the pool ${pool.metadata.name}. Remove one of the two requests.`,
+        [pool],
+      );
     const holder = holders.find((other) => addressesOf(other).includes(address));
     if (holder && !shares)
       return {
@@ -202,7 +199,6 @@ export function metalLbCause(snapshot: Snapshot, service: Service): PendingCause
   }
   if (requested.length > 0) return undefined;
 
-  const wanted = setting(service, "address-pool");
   const eligible = pools.filter((pool) =>
     wanted === undefined
       ? pool.spec?.autoAssign !== false && mayAllocateTo(snapshot, pool, service)
@@ -216,20 +212,24 @@ export function metalLbCause(snapshot: Snapshot, service: Service): PendingCause
       ),
       fixes: poolFixes(
         service,
-        pools.filter((pool) => shares || !isExhausted([pool], holders)),
+        pools.filter(
+          (pool) =>
+            mayAllocateTo(snapshot, pool, service) && (shares || !isExhausted([pool], holders)),
+        ),
       ),
     };
+  if (eligible[0] && !mayAllocateTo(snapshot, eligible[0], service)) return reserved(eligible[0]);
   if (eligible.length === 0)
     return certain(
       "no MetalLB pool is eligible for it",
-      "Every pool has autoAssign off or is reserved for other namespaces or Services. Name one in the metallb.io/address-pool annotation.",
+      "Every pool has autoAssign off or is reserved for other namespaces or Services. Name one of the first sort in the metallb.io/address-pool annotation, or widen a serviceAllocation.",
     );
 
   if (shares || !isExhausted(eligible, holders)) return undefined;
   return {
     ...certain(
       `MetalLB's pool ${listOf(eligible.map(({ metadata }) => metadata.name))} is exhausted`,
-      `All ${sizeOf(eligible)} addresses are given to other Services, so there are no available IPs. Widen the pool or free an address.`,
+      `All ${capacityOf(eligible)} addresses are given to other Services, so there are no available IPs. Widen the pool or free an address.`,
       eligible,
     ),
     related: holders.filter((other) => addressesIn(eligible, other).length > 0).map(refOf),

@@ -1,3 +1,4 @@
+import { parseBool } from "@/lib/routing/flags";
 import type { KubeObject, ObjectOf } from "@/lib/snapshot/objects";
 
 export const ISSUER_KEYS = {
@@ -26,8 +27,7 @@ export type Requester = ObjectOf<(typeof REQUESTING_KINDS)[number]>;
 export function asksCertManager({ kind, metadata: { annotations = {} } }: KubeObject): boolean {
   return (
     kind !== "IngressRoute" &&
-    [...Object.values(ISSUER_KEYS), "kubernetes.io/tls-acme"].some(
-      (key) => annotations[key] && annotations[key] !== "false",
-    )
+    (Object.values(ISSUER_KEYS).some((key) => annotations[key]) ||
+      parseBool(annotations["kubernetes.io/tls-acme"]) === true)
   );
 }

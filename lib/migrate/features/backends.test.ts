@@ -35,6 +35,20 @@ it.each(EVERY_TARGET)("converts Argo CD's gRPC Ingress for %s", (target) => {
   expect(plan.manifests).toContain(target === "traefik" ? "scheme: h2c" : "kind: GRPCRoute");
 });
 
+it("keeps HTTP/2 for gRPC on Envoy Gateway where another host may share its certificate", () => {
+  const web = served("web", "/", {}, { host: "web.test", tlsSecret: "argocd-secret" });
+  const plan = migrated([argoGrpc, web], "envoy");
+  expect(plan.all("ClientTrafficPolicy")).toMatchObject([
+    {
+      spec: {
+        targetRefs: [{ sectionName: "https-shop.test" }],
+        tls: { alpnProtocols: ["h2", "http/1.1"] },
+      },
+    },
+  ]);
+  expect(plan.host()).toMatchObject(EXACT);
+});
+
 it("asks for HTTP/2 in another way when gRPC shares its host", () => {
   const shared = [served("web"), served("grpc", "/a.B", { "backend-protocol": "GRPC" })];
   expect(migrated(shared, "envoy").manifests).toContain("useClientProtocol: true");

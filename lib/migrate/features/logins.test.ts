@@ -1,8 +1,18 @@
 import { expect, it } from "vitest";
+import { service } from "@/lib/sources/sample/builders";
 import { because, EXACT, migrated, served, WITH_EXTENSIONS } from "@/tests/support/conversion";
 
 const URL = "http://sso.auth.svc.cluster.local:4180/oauth2/auth";
-const behind = (url, more = {}) => served("web", "/", { "auth-url": url, ...more });
+const sso = (spec = {}) => service("auth/sso", { ports: [{ port: 4180 }], spec });
+const behind = (url, more = {}) => [served("web", "/", { "auth-url": url, ...more }), sso()];
+
+it.each([
+  ["is missing", served("web", "/", { "auth-url": URL })],
+  ["lacks the port", behind(URL.replace("4180", "80"))],
+  ["is an ExternalName", [behind(URL), sso({ type: "ExternalName", externalName: "sso.test" })]],
+])("says that Envoy Gateway refuses a login whose Service %s", (_, objects) => {
+  expect(migrated(objects, "envoy").host()).toMatchObject(because("differs", /answers 500/));
+});
 
 it.each(WITH_EXTENSIONS)("asks the same service on %s, and passes on its headers", (target) => {
   const plan = migrated(behind(URL, { "auth-response-headers": "X-User" }), target);

@@ -1,3 +1,4 @@
+import { findPort } from "@/lib/routing/backends";
 import { describeGuard, type Guard } from "@/lib/routing/guards";
 import { loginUrlValue } from "@/lib/snapshot/guard-values";
 import { isBroad, Obstacle, type Guards, type Source } from "../site";
@@ -53,5 +54,15 @@ export function loginOf(source: Source, guard: Guard): Guards["login"] {
     throw lost(
       "Envoy Gateway asks a Service. Write the URL as http://NAME.NAMESPACE.svc.cluster.local:PORT/PATH, with no query.",
     );
-  return { url, service: { namespace, name, port: Number(port), path }, responseHeaders };
+  const service = { namespace, name, port: Number(port), path };
+  const found = source.snapshot.get("Service", namespace, name);
+  const isUnusable =
+    found.state === "present"
+      ? found.value.spec?.type === "ExternalName" || !findPort(found.value, service.port)
+      : found.state === "absent";
+  if (isUnusable)
+    site.changes.add(
+      `The login needs Service ${namespace}/${name} with port ${port}, and not an ExternalName. Until it has that, Envoy Gateway refuses the SecurityPolicy and answers 500.`,
+    );
+  return { url, service, responseHeaders };
 }

@@ -41,19 +41,34 @@ export function writeGatewayPolicy(output: Output, { gateway, home, sites }: Pla
   output.add(served, "BackendTrafficPolicy", home, "", spec);
 }
 
+/** Envoy Gateway stops offering HTTP/2 on listeners whose certificates share a name. gRPC needs it. */
+function mayLoseHttp2({ home, sites }: Placement, site: Site): boolean {
+  return (
+    home !== undefined &&
+    site.rules.some(
+      ({ action }) => action.type === "proxy" && action.upstream.protocol.startsWith("GRPC"),
+    ) &&
+    sites.some((other) => other !== site && other.certificate)
+  );
+}
+
 export function writeClientPolicy(
   output: Output,
-  { gateway }: Placement,
+  placement: Placement,
   site: Site,
   listener: string,
 ): void {
-  if (!site.clientCa) return;
+  const { gateway } = placement;
+  const alpnProtocols = mayLoseHttp2(placement, site) ? ["h2", "http/1.1"] : undefined;
+  if (!site.clientCa && !alpnProtocols) return;
   const namespace = gateway.namespace ?? "";
   const from = { group: ENVOY_GROUP, kind: "ClientTrafficPolicy", namespace };
-  const caCertificateRefs = [{ kind: "Secret", ...referTo(output, [site], from, site.clientCa) }];
+  const clientValidation = site.clientCa && {
+    caCertificateRefs: [{ kind: "Secret", ...referTo(output, [site], from, site.clientCa) }],
+  };
   output.add([site], "ClientTrafficPolicy", { ...site.home, namespace }, "", {
     targetRefs: targetRefs("Gateway", gateway.name, listener),
-    tls: { clientValidation: { caCertificateRefs } },
+    tls: { alpnProtocols, clientValidation },
   });
 }
 

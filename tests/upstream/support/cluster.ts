@@ -1,11 +1,6 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import {
-  startCluster,
-  type Cluster,
-  type ClusterOptions,
-  type Json,
-} from "@/tests/support/cluster";
+import { startCluster, type Cluster, type Json } from "@/tests/support/cluster";
 import type { Kind } from "@/lib/snapshot/kinds";
 import { startControllers } from "@/tests/support/control-plane";
 import { installCrd } from "@/tests/support/crds";
@@ -15,21 +10,16 @@ import { assertIsolated, upstreamPath } from "./programs";
 
 /**
  * A control plane with real EndpointSlices and garbage collection, and the CRDs in
- * `PROGRAM-files/crds`. With `deployments`, those get their pods too.
+ * `PROGRAM-files/crds`. `more` names further controllers of kube-controller-manager.
  */
-export async function startClusterFor(
-  program: string,
-  options: ClusterOptions & { deployments?: boolean } = {},
-): Promise<Cluster> {
+export async function startClusterFor(program: string, more: string[] = []): Promise<Cluster> {
   assertIsolated();
-  const cluster = await startCluster(options);
+  const cluster = await startCluster();
   const folder = upstreamPath(`${program}-files/crds`);
   for (const file of readdirSync(folder))
     for (const crd of readManifests(path.join(folder, file))) await installCrd(cluster, crd);
   // Last, because the garbage collector looks for new kinds only every 30 seconds.
-  cluster.programs.push(
-    startControllers(cluster.kubeconfig, options.deployments ? ["deployment", "replicaset"] : []),
-  );
+  cluster.programs.push(startControllers(cluster.kubeconfig, more));
   return cluster;
 }
 

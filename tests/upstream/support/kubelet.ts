@@ -1,3 +1,4 @@
+import type { Labels } from "@/lib/snapshot/objects";
 import { node } from "@/lib/sources/sample/builders";
 import type { Cluster, Json } from "@/tests/support/cluster";
 import { loadManifests } from "@/tests/support/manifests";
@@ -9,14 +10,18 @@ const NODE = "node-1";
 /** The node's and every pod's. An EndpointSlice may not hold 127.0.0.1, so loopback gets this too. */
 const ADDRESS = "198.51.100.1";
 
-export async function addNode(cluster: Cluster): Promise<void> {
+export async function addNode(
+  cluster: Cluster,
+  providerID?: string,
+  labels?: Labels,
+): Promise<void> {
   assertIsolated();
   const { code, stderr } = await run("ip", ["address", "replace", `${ADDRESS}/32`, "dev", "lo"]);
   if (code !== 0) throw new Error(stderr);
-  await loadManifests(cluster, [node(NODE, ADDRESS)]);
+  await loadManifests(cluster, [node(NODE, ADDRESS, providerID, labels)]);
 }
 
-async function list(cluster: Cluster, kind: string): Promise<Json[]> {
+export async function list(cluster: Cluster, kind: string): Promise<Json[]> {
   return (await cluster.must("GET", cluster.pathOf(kind))).items;
 }
 
@@ -53,14 +58,16 @@ function listsItsPods({ metadata, spec: { selector } }: Json, pods: Json[], slic
   return own.length > 0 && ready.length === selected.length;
 }
 
-/** Stands in for scheduler and kubelet, and waits for Deployments and EndpointSlices to follow. */
+/** Stands in for scheduler and kubelet, and waits for workloads and EndpointSlices to follow. */
 export async function runPods(cluster: Cluster): Promise<void> {
   await eventually(
     async () => {
       await reapPods(cluster);
-      const [deployments, pods, services, slices] = (await Promise.all(
-        ["Deployment", "Pod", "Service", "EndpointSlice"].map((kind) => list(cluster, kind)),
-      )) as [Json[], Json[], Json[], Json[]];
+      const [deployments, daemonSets, pods, services, slices] = (await Promise.all(
+        ["Deployment", "DaemonSet", "Pod", "Service", "EndpointSlice"].map((kind) =>
+          list(cluster, kind),
+        ),
+      )) as [Json[], Json[], Json[], Json[], Json[]];
       const pending = pods.filter(({ status }) => status.phase === "Pending");
       await Promise.all(pending.map((pod) => markReady(cluster, pod)));
       return (
@@ -71,6 +78,12 @@ export async function runPods(cluster: Cluster): Promise<void> {
             [status.replicas, status.updatedReplicas, status.readyReplicas].every(
               (count) => count === spec.replicas,
             ),
+        ) &&
+        daemonSets.every(
+          ({ metadata, status }) =>
+            status.observedGeneration === metadata.generation &&
+            status.updatedNumberScheduled === 1 &&
+            status.numberReady === 1,
         ) &&
         services.every((service) => listsItsPods(service, pods, slices))
       );

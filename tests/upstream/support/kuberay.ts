@@ -41,7 +41,10 @@ export function useKubeRay(version: string): Owner {
   const owner = { program: `kuberay-${version}` } as Owner;
   const proxy = dashboards();
   beforeAll(async () => {
-    const cluster = (owner.cluster = await startClusterFor(owner.program, { deployments: true }));
+    const cluster = (owner.cluster = await startClusterFor(owner.program, [
+      "deployment",
+      "replicaset",
+    ]));
     const [metricsPort, proxyPort] = [await freePort(), await freePort()];
     await once(proxy.listen(proxyPort, "127.0.0.1"), "listening");
     const flags = [

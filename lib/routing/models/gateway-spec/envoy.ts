@@ -62,7 +62,8 @@ function guardsIn(
     ...UNREAD_LOGINS.map(
       (name) => name in (policy.spec ?? {}) && guard("external-auth", name, undefined),
     ),
-    tls && guard("client-certificate", "tls", named(tls.clientValidation.caCertificateRefs)),
+    tls?.clientValidation &&
+      guard("client-certificate", "tls", named(tls.clientValidation.caCertificateRefs)),
   ].filter((each) => typeof each === "object");
 }
 
