@@ -7,7 +7,6 @@ import type { FileSource } from "@/lib/sources/files/source";
 import type { Source } from "@/lib/sources/types";
 import { schedulerUrl } from "@/lib/sources/yunikorn";
 import type { SourceFlags } from "./flags";
-import { tuneForShortRun } from "./short-run";
 import { print, warn, withProgress } from "./terminal";
 import { passedOverLines } from "./text/passed-over";
 import { progressLine } from "./text/progress";
@@ -133,7 +132,6 @@ export async function openCluster(
       "There is no kubeconfig. Name one with --kubeconfig or KUBECONFIG, read manifests with -f, or try --demo.",
     );
   }
-  tuneForShortRun();
   const watch = Boolean(needs.watch ?? needs.overlays);
   return {
     source: openLiveSource(context, {
