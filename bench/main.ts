@@ -7,6 +7,7 @@ import { evenShape } from "./apps";
 import { printHttpRoutes, printProduction } from "./cold-reads";
 import { coldCheck, demoTargets, dumpCost, fileTarget, keptDump } from "./commands";
 import { printHeavyInput } from "./heavy-input";
+import { JOBS, LONG_JOBS, printJobs } from "./jobs";
 import { BENCH_FOLDER, keptCluster, PLAIN } from "./kept-cluster";
 import { printLopsided } from "./lopsided";
 import { peakMemoryMb, type Cost } from "./measure";
@@ -19,6 +20,8 @@ const PARTS = [
   "production",
   "latency",
   "httproutes",
+  "jobs",
+  "long-jobs",
   "check",
   "pages",
   "files",
@@ -130,6 +133,8 @@ async function main(parts: string[]): Promise<void> {
 
   if (parts.includes("production") || parts.includes("latency")) await printProduction(parts);
   if (parts.includes("httproutes")) await printHttpRoutes();
+  if (parts.includes("jobs")) await printJobs(JOBS);
+  if (parts.includes("long-jobs")) await printJobs(LONG_JOBS);
 
   const targets: Target[] = [];
   const underLoad: string[][] = [];
