@@ -132,8 +132,11 @@ export const KINDS = {
 
 export type Kind = keyof typeof KINDS;
 
+/** The kinds that a snapshot may hold: a cluster's, and our own for manifest files. */
+export const SNAPSHOT_KINDS = Object.keys(KINDS) as Kind[];
+
 /** The kinds that a cluster may hold. */
-export const ALL_KINDS = Object.keys(KINDS).filter((kind) => kind !== "Producer") as Kind[];
+export const ALL_KINDS: Kind[] = SNAPSHOT_KINDS.filter((kind) => kind !== "Producer");
 
 export const WORKLOAD_KINDS = ["Deployment", "DaemonSet", "StatefulSet"] as const;
 

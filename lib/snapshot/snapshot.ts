@@ -1,7 +1,7 @@
 import { flatMap } from "@/lib/shared/collections";
 import type { Coverage } from "./coverage";
 import type { Selection } from "./demand";
-import { ALL_KINDS, type Kind } from "./kinds";
+import { SNAPSHOT_KINDS, type Kind } from "./kinds";
 import type { KubeObject, ObjectOf } from "./objects";
 import type { ObjectRef } from "./refs";
 
@@ -113,7 +113,7 @@ export function defineQuery<T, A = void>(
 }
 
 const WHOLE_KINDS = new Map(
-  ALL_KINDS.map((kind): [Kind, { all: Index; inNamespace: Index; held: Index }] => [
+  SNAPSHOT_KINDS.map((kind): [Kind, { all: Index; inNamespace: Index; held: Index }] => [
     kind,
     {
       all: { id: `${kind}-all`, kind, keys: () => [""] },

@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { proposalFor } from "@/lib/repair/preview/planner";
+import { captureReport } from "@/lib/report/capture";
+import { openReport } from "@/lib/report/open";
 import { diffJob } from "@/lib/server/api/diff";
 import { migrateJob } from "@/lib/server/api/migrate";
 import { validateJob } from "@/lib/server/api/validate";
@@ -17,10 +19,11 @@ import { ingestTrusted } from "@/lib/snapshot/ingest";
 import { ALL_KINDS } from "@/lib/snapshot/kinds";
 import { refOf } from "@/lib/snapshot/refs";
 import { listAll } from "@/lib/snapshot/snapshot";
+import { openManifests } from "@/lib/sources/files/source";
 import { sampleObjects } from "@/lib/sources/sample";
-import { app, ingress } from "@/lib/sources/sample/builders";
+import { app, ingress, manifest } from "@/lib/sources/sample/builders";
 import { nginxController } from "@/lib/sources/sample/controllers";
-import { snapshotOf } from "../support/checks";
+import { snapshotOf, unstored } from "../support/checks";
 import { startDashboard, type Dashboard } from "../support/dashboard";
 import { WRONG_PORT } from "../support/examples";
 
@@ -122,6 +125,25 @@ describe("the job process", () => {
     expect(own).toEqual(job.run(filtered, input));
     expect(own).not.toEqual(all);
     await expect(engine(filtered)(job, input)).rejects.toThrow("needs its rights");
+  });
+
+  test("knows what the operators in manifest files have yet to make", async () => {
+    const release = manifest("helm.toolkit.fluxcd.io/v2", "HelmRelease", "shop/cart");
+    const text = JSON.stringify([...nginxController(), unstored(release)]);
+    const { snapshot } = await openManifests([{ name: "cluster.json", text }], { complete: true });
+    const input = { manifests: JSON.stringify(ingress("shop/cart")) };
+    const validation = await asJson(engineWith()(snapshot)(validateJob, input));
+    expect(validation.error).toBeNull();
+    expect(validation).toEqual(await asJson(validateJob.run(snapshot, input)));
+  });
+
+  test("never takes what a report leaves out for missing", async () => {
+    const source = { name: "sample", status: () => ({ connection: "live" as const }) };
+    const { snapshot } = openReport(captureReport(sample(), source, { namespace: "docs" }));
+    const input = { manifests: JSON.stringify(ingress("shop/api", { host: "new.example.test" })) };
+    const validation = await asJson(engineWith()(snapshot)(validateJob, input));
+    expect(validation.error).toBeNull();
+    expect(validation).toEqual(await asJson(validateJob.run(snapshot, input)));
   });
 
   test("passes on a refusal with its code", async () => {

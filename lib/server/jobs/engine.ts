@@ -46,6 +46,8 @@ export interface EngineCall {
 export function jobsFor({ slices, queue }: Engine, call: EngineCall): RunJob {
   const { snapshot, granted, signal, onProgress = () => {} } = call;
   return async (job, input) => {
+    // A report knows which lookups it left out, and a copy of its objects would take those for missing.
+    if (snapshot.blindSpot) return job.run(snapshot, input);
     for (const length of job.isHeavy?.(snapshot, input) ? [] : ATTEMPTS) {
       const ended = await slices.attempt(snapshot, (metered) => job.run(metered, input), length);
       if (ended) return ended.result;

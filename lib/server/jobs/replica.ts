@@ -1,6 +1,6 @@
 import type { Coverage } from "@/lib/snapshot/coverage";
 import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
-import { ALL_KINDS, type Kind } from "@/lib/snapshot/kinds";
+import { SNAPSHOT_KINDS, type Kind } from "@/lib/snapshot/kinds";
 import type { KubeObject } from "@/lib/snapshot/objects";
 import { refOf } from "@/lib/snapshot/refs";
 import { listAll, objectAt, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
@@ -22,7 +22,7 @@ export class ReplicaFeed {
   changes(): { updates: Update[]; state: SnapshotState } {
     const { snapshot } = this;
     const updates: Update[] = [];
-    for (const kind of ALL_KINDS) {
+    for (const kind of SNAPSHOT_KINDS) {
       const [was, is] = [this.sent.get(kind) ?? [], [...listAll(snapshot, kind).items]];
       this.sent.set(kind, is);
       const old = new Set(was);
