@@ -73,8 +73,13 @@ securityContext:
 
 {{- define "ingress-doctor.sharedArgs" -}}
 - --host=0.0.0.0
-- --job-memory={{ .Values.jobs.memoryMB }}
-- --job-timeout={{ .Values.jobs.timeoutSeconds }}
+{{- /* An upgrade with --reuse-values may have no jobs. */}}
+{{- with (.Values.jobs).memoryMB }}
+- --job-memory={{ . }}
+{{- end }}
+{{- with (.Values.jobs).timeoutSeconds }}
+- --job-timeout={{ . }}
+{{- end }}
 {{- range .Values.ignore }}
 - {{ printf "--ignore=%s" . | quote }}
 {{- end }}

@@ -44,6 +44,11 @@ describe.skipIf(!hasTools("helm"))("the Helm chart", () => {
     expect(added).toEqual(["/groups impersonate", "/secrets get,list,watch", "/users impersonate"]);
   });
 
+  test("upgrades with --reuse-values from a release that had no jobs value", async () => {
+    const [dashboard] = ofKind(await renderChart({ jobs: null }), "Deployment");
+    expect(dashboard.spec.template.spec.containers[0].args.join(" ")).not.toContain("--job-");
+  });
+
   test("runs two probed replicas of this release, with a read-only file system", async () => {
     const deployments = ofKind(await renderChart(EVERYTHING), "Deployment");
     expect(deployments).toHaveLength(2);
