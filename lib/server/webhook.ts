@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createServer, type Server } from "node:https";
-import type { AddressInfo } from "node:net";
 import { createSecureContext } from "node:tls";
 import type { Logger } from "pino";
 import { admissionReview, admit, type AdmitOptions } from "@/lib/admission/admit";
@@ -10,6 +9,7 @@ import { isUserError, messageOf, UserError } from "@/lib/shared/errors";
 import type { Source } from "@/lib/sources/types";
 import { reviewJob } from "./api/reviews";
 import { parseJson, readText } from "./http/body";
+import { listen } from "./http/listen";
 import { diagnosed, jobsFor, type Engine } from "./jobs/engine";
 
 export interface WebhookOptions extends AdmitOptions {
@@ -50,18 +50,11 @@ export async function startWebhook(source: Source, options: WebhookOptions): Pro
       },
     );
   });
-  // Longer than the API server keeps an idle connection, so that it never writes to a closing one.
-  server.keepAliveTimeout = 120_000;
-  await once(server.listen(options.port, options.host), "listening").catch((error: unknown) => {
-    throw new UserError(
-      "bad-request",
-      `Cannot listen on ${options.host}:${options.port}: ${messageOf(error)}`,
-    );
-  });
+  const port = await listen(server, options.host, options.port, "--port");
 
   const reloading = keepKeyPairCurrent(server, pair, options);
   return {
-    port: (server.address() as AddressInfo).port,
+    port,
     async close() {
       clearInterval(reloading);
       server.keepAliveTimeout = 1;

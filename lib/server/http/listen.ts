@@ -5,7 +5,7 @@ import { messageOf, UserError } from "@/lib/shared/errors";
 
 /**
  * A proxy that reuses a connection just as we close it answers 502, so it must be the one to close.
- * nginx and AWS keep one for 60 s, Traefik for 90 s and Google's load balancer for 600 s.
+ * nginx and AWS keep one for 60 s, Traefik and the API server for 90 s, and Google's load balancer for 600 s.
  */
 const KEEP_ALIVE_MS = 620_000;
 
