@@ -113,7 +113,7 @@ export function SharePanel({ path, scope: asked }: { path: string; scope: Scope 
         </Notice>
       )}
       {loopback && file}
-      <ShareLink key={String(anonymise)} path={path} body={body} loopback={loopback} />
+      <ShareLink key={JSON.stringify(body)} path={path} body={body} loopback={loopback} />
       {!loopback && file}
       <Section title="For a ticket or a script">
         <div className="flex flex-wrap gap-2">
