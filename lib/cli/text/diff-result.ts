@@ -1,7 +1,6 @@
 import type { DiffResult } from "@/lib/admission/diff";
 import { isHarmful, type Diff, type Difference } from "@/lib/diagnosis/diff";
 import {
-  describeHost,
   describeVerdict,
   DIFFERENCE_TITLES,
   groupOf,
@@ -11,17 +10,10 @@ import { describeAnswer } from "@/lib/routing/trace";
 import { groupBy } from "@/lib/shared/collections";
 import { count } from "@/lib/shared/text";
 import { styled, type Line } from "../terminal";
-import { indented, section } from "./layout";
+import { unprovenLines } from "./differences";
+import { firstOf, indented, section } from "./layout";
 
 const MOST_LISTED = 100;
-
-function listed<T>(items: readonly T[], linesOf: (item: T) => Line[]): Line[] {
-  const left = items.length - MOST_LISTED;
-  return [
-    ...items.slice(0, MOST_LISTED).flatMap(linesOf),
-    ...(left > 0 ? [`${left} more are in -o json.`] : []),
-  ];
-}
 
 function witnessLines(difference: Difference): Line[] {
   const { kind, method, url, before, after, cause } = difference;
@@ -49,12 +41,9 @@ export function diffResultLines(result: Diff & Pick<DiffResult, "urls">): Line[]
   const { differences, unproven, urls } = result;
   return [
     ...[...groupBy(differences, groupOf)].flatMap(([group, members]) =>
-      section(DIFFERENCE_TITLES[group], listed(members, witnessLines)),
+      section(DIFFERENCE_TITLES[group], firstOf(MOST_LISTED, members, witnessLines)),
     ),
-    ...section(
-      "Not proven for every request",
-      listed(unproven, ({ host, reason }) => [`${describeHost(host)}: ${reason}`]),
-    ),
+    ...unprovenLines(unproven, MOST_LISTED),
     ...(urls ? [`Hits are out of ${count(urls.compared, "real request")}.`] : []),
     verdictLine(result),
   ];

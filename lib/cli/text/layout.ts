@@ -26,3 +26,16 @@ export function indented(lines: readonly Line[]): Line[] {
 export function section(title: string, lines: readonly Line[]): Line[] {
   return lines.length > 0 ? [styled("bold", title), ...indented(lines), ""] : [];
 }
+
+/** The lines of the first entries, and where to find the rest. */
+export function firstOf<T>(
+  most: number,
+  entries: readonly T[],
+  linesOf: (entry: T) => Line[],
+): Line[] {
+  const left = entries.length - most;
+  return [
+    ...entries.slice(0, most).flatMap(linesOf),
+    ...(left > 0 ? [`${left} more are in -o json.`] : []),
+  ];
+}

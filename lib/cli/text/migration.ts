@@ -1,3 +1,4 @@
+import { describeHost } from "@/lib/diagnosis/diff/wording";
 import type { MigratedHost, MigrationPlan } from "@/lib/migrate";
 import { count } from "@/lib/shared/text";
 import { describeRef } from "@/lib/snapshot/refs";
@@ -11,7 +12,7 @@ function hostLines({ host, state, reasons, steps, gateway }: MigratedHost): Line
   return [
     [
       styled(STYLES[state], state.padEnd(9)),
-      host || "Any other host",
+      describeHost(host),
       styled("dim", gateway ? `  ${describeRef(gateway)}` : ""),
     ],
     ...indented([...reasons, ...steps.map((step) => `To do: ${step}`)]),

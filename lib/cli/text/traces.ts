@@ -9,7 +9,7 @@ import { unique } from "@/lib/shared/collections";
 import { describeRef } from "@/lib/snapshot/refs";
 import { styled, type Line, type Piece } from "../terminal";
 import { fixLines, headline } from "./findings";
-import { indented, section } from "./layout";
+import { firstOf, indented, section } from "./layout";
 
 const MARKS: Record<TraceStep["state"], Piece> = {
   ok: styled("green", "ok      "),
@@ -44,13 +44,9 @@ function blockedNote({ steps, outcome, controller }: Trace): Piece {
 }
 
 function loserLines(trace: Trace): Line[] {
-  const losers = closeLosersOf(trace);
-  return [
-    ...losers
-      .slice(0, MOST_LOSERS)
-      .map(({ rule, reason }) => `${describeRef(rule.source)} ${rule.host}${rule.path}: ${reason}`),
-    ...(losers.length > MOST_LOSERS ? [`${losers.length - MOST_LOSERS} more are in -o json.`] : []),
-  ];
+  return firstOf(MOST_LOSERS, closeLosersOf(trace), ({ rule, reason }) => [
+    `${describeRef(rule.source)} ${rule.host}${rule.path}: ${reason}`,
+  ]);
 }
 
 export function traceLines(first: Trace, findings: readonly PublicFinding[]): Line[] {
