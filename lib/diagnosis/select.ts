@@ -1,3 +1,4 @@
+import type { Severity } from "@/lib/checks/types";
 import { isRouteKind } from "@/lib/route-kinds";
 import { append, perObject } from "@/lib/shared/collections";
 import type { Finding } from "@/lib/checks/types";
@@ -51,8 +52,7 @@ export function listFindings(
         : finding,
     );
 
-  const counts = { error: 0, warning: 0, info: 0 };
-  for (const finding of inScope) if (!finding.silenced) counts[finding.severity]++;
+  const counts = countSeverities(inScope.filter(({ silenced }) => !silenced));
   const words = filter.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
   const byUrl = findingsOfUrl(snapshot, filter.q);
   const shown = inScope.filter(
@@ -82,4 +82,12 @@ const byObject = perObject(({ findings }: Diagnosis) => {
 /** The findings on an object or related to it, worst first, without silenced or unlisted ones. */
 export function findingsAbout(snapshot: Snapshot, ref: ObjectRef): Finding[] {
   return byObject(diagnose(snapshot)).get(refKey(ref)) ?? [];
+}
+
+export function countSeverities(
+  findings: readonly { severity: Severity }[],
+): Record<Severity, number> {
+  const counts = { error: 0, warning: 0, info: 0 };
+  for (const { severity } of findings) counts[severity]++;
+  return counts;
 }

@@ -5,6 +5,7 @@ import { aliasingIngresses } from "@/lib/route-kinds/ingress/lookups";
 import { routesOnHost } from "@/lib/route-kinds/lookups";
 import { rulesOf } from "@/lib/route-kinds";
 import { trace } from "@/lib/routing/trace";
+import { withRedirects } from "@/lib/routing/trace/broken";
 import type { Request, Trace } from "@/lib/routing/types";
 import { routesReaching } from "@/lib/routing/unmodelled";
 import { unique } from "@/lib/shared/collections";
@@ -13,7 +14,7 @@ import { refOf } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import type { ComparedRequest } from "./format";
 import { LEFT_OUT } from "./snapshot-wrapper";
-import { hopsOf, linesOf, sameDestination } from "./shared-request";
+import { linesOf, sameDestination } from "./shared-request";
 
 export interface ComparedHop extends ComparedRequest {
   host: string;
@@ -27,8 +28,8 @@ export function compareTraces(
   original = shared,
   via?: string,
 ): ComparedHop[] {
-  const recorded = hopsOf(trace(recorder, shared, { explain: true, follow: true, via }));
-  const real = hopsOf(trace(cluster, original, { brief: true, follow: true, via }));
+  const recorded = withRedirects(trace(recorder, shared, { explain: true, follow: true, via }));
+  const real = withRedirects(trace(cluster, original, { brief: true, follow: true, via }));
   const { host: _overridden, ...forwarded } = shared.headers;
   return recorded.map((hop, index) => {
     const keepsMethod = recorded

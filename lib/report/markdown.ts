@@ -1,6 +1,6 @@
 import { describeNotChecked } from "@/lib/diagnosis/not-checked";
 import type { PublicFinding } from "@/lib/diagnosis/types";
-import { leadingTrace } from "@/lib/routing/trace/broken";
+import { leadingTrace, withRedirects } from "@/lib/routing/trace/broken";
 import { describeAnswer, describeFinalAnswer } from "@/lib/routing/trace/describe";
 import type { Trace } from "@/lib/routing/types";
 import { unique } from "@/lib/shared/collections";
@@ -8,7 +8,6 @@ import { code } from "@/lib/shared/markdown";
 import { printable } from "@/lib/shared/text";
 import { describeRef } from "@/lib/snapshot/refs";
 import type { OpenReport } from "./open";
-import { hopsOf } from "./shared-request";
 
 /** Text that no Markdown renderer takes for markup, a link or a mention. */
 function plain(text: string): string {
@@ -47,7 +46,7 @@ function findingLines({
 }
 
 function traceLines(first: Trace): string[] {
-  const hops = hopsOf(first);
+  const hops = withRedirects(first);
   const { steps, caveats } = leadingTrace(first);
   const redirects = hops.map((hop) => `- ${code(hop.url)} → ${plain(describeAnswer(hop))}`);
   return [

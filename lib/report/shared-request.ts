@@ -3,6 +3,7 @@ import { REDACTED } from "@/lib/routing/paste";
 import { parseRequest, requestOf, withQuery, type WrittenRequest } from "@/lib/routing/request";
 import { aspectsChanged, BESIDE_THE_ROUTE, type Aspect } from "@/lib/routing/same-answer";
 import { trace } from "@/lib/routing/trace";
+import { withRedirects } from "@/lib/routing/trace/broken";
 import type { Trace } from "@/lib/routing/types";
 import { listOf } from "@/lib/shared/text";
 import { redactPath, type WordFilter } from "@/lib/shared/urls";
@@ -23,10 +24,6 @@ export function describeSent({ method, headers = [], via }: Omit<WrittenRequest,
 /** The request as it was typed, less a user name and password, which no trace takes. */
 export function withoutUser({ url, ...sent }: WrittenRequest): WrittenRequest {
   return { url: url.trim().replace(/^(\w+:\/\/)?[^/?#]*@/, "$1"), ...sent };
-}
-
-export function hopsOf(answer: Trace): Trace[] {
-  return [answer, ...(answer.redirects ?? [])];
 }
 
 /** Not the path, the location or the guards, from which secrets are taken on purpose. */
@@ -54,7 +51,7 @@ export function redactRequest(
   // Only an explained trace is unknown for a value that a paste lost, and the report must stay so.
   const explain = [typed.url, ...(typed.headers ?? [])].some((text) => text.includes(REDACTED));
   const answerTo = (request: WrittenRequest): Trace[] =>
-    hopsOf(
+    withRedirects(
       trace(snapshot, requestOf(request), { brief: true, follow: true, explain, via: request.via }),
     );
   const real = answerTo(typed);

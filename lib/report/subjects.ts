@@ -5,6 +5,7 @@ import type { PublicFinding } from "@/lib/diagnosis/types";
 import { routeAt, type RouteObject } from "@/lib/route-kinds";
 import { allRoutes } from "@/lib/route-kinds/lookups";
 import { requestOf, type WrittenRequest } from "@/lib/routing/request";
+import { withRedirects } from "@/lib/routing/trace/broken";
 import { uniqueBy } from "@/lib/shared/collections";
 import { UserError } from "@/lib/shared/errors";
 import { refKey, refOf, type ObjectRef } from "@/lib/snapshot/refs";
@@ -73,7 +74,7 @@ function ofRequest(
     ignore,
     written.via,
   );
-  const hops = [answer, ...(answer.redirects ?? [])];
+  const hops = withRedirects(answer);
   const rules = hops.flatMap(({ rule, losers }) =>
     rule ? [rule] : losers.slice(0, 3).map((loser) => loser.rule),
   );

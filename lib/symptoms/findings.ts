@@ -1,6 +1,7 @@
 import type { Family, Finding } from "@/lib/checks/types";
 import { findingsOnPath } from "@/lib/diagnosis/on-path";
 import { familyOf } from "@/lib/diagnosis/rule-scope";
+import { withRedirects } from "@/lib/routing/trace/broken";
 import type { Trace } from "@/lib/routing/types";
 import { uniqueBy } from "@/lib/shared/collections";
 import type { Situation } from "./situation";
@@ -58,7 +59,7 @@ export function findingsBehind(
   first: Trace,
   ignore: readonly string[],
 ): Finding[] {
-  const found = [first, ...(first.redirects ?? [])]
+  const found = withRedirects(first)
     .flatMap((each) => findingsOnPath(situation.snapshot, each, ignore))
     .map(({ finding }) => finding)
     .filter((finding) => finding.severity !== "info" && explains(situation, finding));

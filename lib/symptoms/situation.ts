@@ -6,6 +6,7 @@ import type { Guard, GuardKind } from "@/lib/routing/guards";
 import type { Limit, LimitKind } from "@/lib/routing/limits";
 import { dialledPortOf, parseRequest } from "@/lib/routing/request";
 import { controllersFor } from "@/lib/routing/trace";
+import { withRedirects } from "@/lib/routing/trace/broken";
 import { routesNaming } from "@/lib/routing/trace/hosts";
 import type { Controller, Request, Trace } from "@/lib/routing/types";
 import { only, uniqueBy } from "@/lib/shared/collections";
@@ -90,7 +91,7 @@ export function isRedirect({ status = 0 }: Symptom): boolean {
 }
 
 function traceThatMet(symptom: Symptom, first: Trace): Trace {
-  const chain = [first, ...(first.redirects ?? [])];
+  const chain = withRedirects(first);
   if (first.loop) return first;
   if (symptom.word === "certificate") return chain.find(({ url }) => /^https:/i.test(url)) ?? first;
   const predicted = symptom.word

@@ -17,7 +17,7 @@ const TRAEFIK_ARGS = [
   "--providers.kubernetescrd.allowEmptyServices=true",
 ];
 
-export const TARGET_OBJECTS = [
+const TARGET_OBJECTS = [
   gatewayClass("eg"),
   gatewayClass("traefik", "traefik.io/gateway-controller"),
   gatewayClass("istio", "istio.io/gateway-controller"),

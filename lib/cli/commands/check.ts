@@ -1,5 +1,6 @@
 import { SEVERITIES, type Severity } from "@/lib/checks/types";
 import { isHarmful } from "@/lib/diagnosis/diff";
+import { countSeverities } from "@/lib/diagnosis/select";
 import type { FindingList } from "@/lib/diagnosis/types";
 import type { PassedOver } from "@/lib/sources/files/passed-over";
 import { NEEDED_NEARBY, SELDOM_NEEDED } from "@/lib/sources/on-demand";
@@ -81,8 +82,7 @@ async function checkChange(flags: CheckFlags, needs: Needs): Promise<Checked> {
       const shown = flags.showSilenced ? all : active;
       const findings =
         flags.output === "sarif" ? await withCausingFiles(snapshot, manifests, shown) : shown;
-      const counts = { error: 0, warning: 0, info: 0 };
-      for (const { severity } of active) counts[severity]++;
+      const counts = countSeverities(active);
 
       const group = (title: string, isNew: boolean): Line[] =>
         section(

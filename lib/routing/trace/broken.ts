@@ -14,9 +14,13 @@ export function isBroken({ outcome, steps, loop, redirects = [] }: Trace): boole
   );
 }
 
+export function withRedirects(first: Trace): Trace[] {
+  return [first, ...(first.redirects ?? [])];
+}
+
 /** Of a request and its redirects, the one to lead with: the last, unless only an earlier one breaks. */
 export function leadingTrace(first: Trace): Trace {
   if (first.loop) return first;
-  const all = [first, ...(first.redirects ?? [])];
+  const all = withRedirects(first);
   return all.findLast((each) => isBroken({ ...each, redirects: [] })) ?? all.at(-1) ?? first;
 }

@@ -64,7 +64,7 @@ function viewOf(plan: MigrationPlan, query: Query): PlanView {
   };
 }
 
-export function migrationView(snapshot: Snapshot, query: Query): MigrationView {
+function migrationView(snapshot: Snapshot, query: Query): MigrationView {
   const gatewayClasses = listAll(snapshot, "GatewayClass").items.map(nameOf);
   const gateways = listAll(snapshot, "Gateway").items.map(nameOf);
   const { ingresses, namespace, gatewayClass, gateway } = query;

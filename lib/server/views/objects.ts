@@ -3,7 +3,7 @@ import type { Finding, Severity } from "@/lib/checks/types";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { findingsOnPath, isBeforeRule } from "@/lib/diagnosis/on-path";
 import { isShared } from "@/lib/diagnosis/rule-scope";
-import { findingsAbout } from "@/lib/diagnosis/select";
+import { countSeverities, findingsAbout } from "@/lib/diagnosis/select";
 import { ownershipOf } from "@/lib/owners/managers";
 import type { Ownership } from "@/lib/owners/types";
 import { isRoute, rulesOf } from "@/lib/route-kinds";
@@ -29,10 +29,10 @@ import { briefFinding, type BriefFinding } from "./brief-finding";
 import { shownYaml } from "./evidence";
 import { factsOf, type ListedKind, type Value } from "./facts";
 import { gatewayDetail, type GatewayDetail } from "./gateway";
-import { countSeverities, worstFirst } from "./health";
 import { objectsMatching } from "./object-search";
 import type { ListQuery } from "./queries";
 import { routeRow, type RouteRow } from "./routes";
+import { worstFirst } from "./worst-first";
 
 /** Some values of a fact, and how many it has. */
 export interface ShownFact {

@@ -25,7 +25,7 @@ function specOf(snapshot: Snapshot, ref: ObjectRef): string {
   return dump((object && shownObject(object).spec) ?? {}, { lineWidth: -1, skipInvalid: true });
 }
 
-export function playgroundView(...args: Parameters<typeof playRule>): PlaygroundView {
+function playgroundView(...args: Parameters<typeof playRule>): PlaygroundView {
   const [snapshot] = args;
   const { middlewares, ownerEdit, ...played } = playRule(...args);
   const writes = (ownerEdit?.changes ?? []).map((change) =>

@@ -12,9 +12,9 @@ import { qualifiedName, type ObjectRef } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { briefFinding, type BriefFinding } from "./brief-finding";
 import { endpointsOf, type Value } from "./facts";
-import { worstFirst } from "./health";
 import type { ListQuery } from "./queries";
 import { ownFaultOf, statusOf, type RuleStatus } from "./rule-status";
+import { worstFirst } from "./worst-first";
 
 export interface MapPath extends Pick<Route, "rule" | "state">, RuleStatus {
   severity?: Severity;

@@ -47,7 +47,7 @@ export class WatchSession implements ReflectorHost {
   private readonly certificates: Certificates;
   private readonly stopping = new AbortController();
   private readonly extending = new Set<Kind>();
-  private probing?: Promise<void>;
+  private heartbeat?: Promise<void>;
   private readonly objectsRead = new Map<Kind, number>();
   private startLaterKinds = (): void => {};
   private readonly laterTurn = new Promise<void>((resolve) => (this.startLaterKinds = resolve));
@@ -207,12 +207,12 @@ export class WatchSession implements ReflectorHost {
 
   confirmConnection(): Promise<void> {
     const { signal } = this.stopping;
-    return (this.probing ??= checkServer(this.client, signal, this.timing.heartbeatTimeoutMs)
+    return (this.heartbeat ??= checkServer(this.client, signal, this.timing.heartbeatTimeoutMs)
       .then(
         () => void (this.lastContact = Date.now()),
         (error: unknown) => (signal.aborted ? undefined : this.options.lost(asUserError(error))),
       )
-      .finally(() => (this.probing = undefined)));
+      .finally(() => (this.heartbeat = undefined)));
   }
 
   intern(object: KubeObject): KubeObject {

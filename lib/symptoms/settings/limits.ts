@@ -6,6 +6,7 @@ import { parseDuration, parseSize, type Limit } from "@/lib/routing/limits";
 import { isNginx } from "@/lib/routing/models/nginx";
 import { sameRule } from "@/lib/routing/rules";
 import { trace } from "@/lib/routing/trace";
+import { withRedirects } from "@/lib/routing/trace/broken";
 import { atLeast } from "@/lib/shared/version";
 import { describe, refOf, valueAt } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
@@ -36,7 +37,7 @@ function limitInForce(
 ): Limit | undefined {
   for (const rule of rules.slice(0, MOST_RULES_TRIED)) {
     const first = trace(snapshot, exampleRequest(snapshot, rule), { brief: true, follow: true });
-    const found = [first, ...(first.redirects ?? [])]
+    const found = withRedirects(first)
       .filter(({ rule: winner }) => winner && rules.some((own) => sameRule(own, winner)))
       .flatMap(({ limits }) => limits)
       .find(isWanted);
