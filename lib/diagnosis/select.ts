@@ -1,7 +1,6 @@
-import type { Severity } from "@/lib/checks/types";
 import { isRouteKind } from "@/lib/route-kinds";
 import { append, perObject } from "@/lib/shared/collections";
-import type { Finding } from "@/lib/checks/types";
+import type { Finding, Severity } from "@/lib/checks/types";
 import { qualifiedName, refKey, type FieldPath, type ObjectRef } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { diagnose } from "./diagnose";
