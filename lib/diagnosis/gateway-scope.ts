@@ -1,5 +1,6 @@
 import type { Finding } from "@/lib/checks/types";
 import {
+  attachedListenersOf,
   attachmentsOf,
   coversHostname,
   intersectHostnames,
@@ -67,8 +68,8 @@ function concernsHost({ finding: { check, urls } }: GatewayFinding, host: string
 export function gatewayFindingsOfRule(snapshot: Snapshot, rule: Rule): GatewayFinding[] {
   const route = routeAt(snapshot, rule.source);
   if (!isGatewayRoute(route)) return [];
-  const listeners = attachmentsOf(snapshot, route)
-    .flatMap((attachment) => attachment.listeners.map(({ listener }) => listener))
+  const listeners = attachedListenersOf(snapshot, route)
+    .map(({ listener }) => listener)
     .filter(({ hostname }) => intersectHostnames(rule.host, hostname) !== undefined);
   return findingsOf(snapshot, parentsOfRule(snapshot, rule), listeners).filter(
     (each) => rule.host === "" || concernsHost(each, rule.host),

@@ -5,6 +5,7 @@ import { isClaimedBy } from "@/lib/routing/claims";
 import { runningControllers } from "@/lib/routing/controllers";
 import {
   classOf,
+  isGatewayRoute,
   TRAEFIK_GATEWAY_CONTROLLER,
   usualControllerOf,
   type Gateway,
@@ -161,7 +162,7 @@ export function chooseTarget(snapshot: Snapshot, options: MigrateOptions): Targe
 export function servesRoute(snapshot: Snapshot, target: Target, route: RouteObject): boolean {
   const { traefik, gateway } = target;
   if (traefik) return isClaimedBy(snapshot, traefik, route);
-  if (route.kind !== "HTTPRoute" && route.kind !== "GRPCRoute") return false;
+  if (!isGatewayRoute(route)) return false;
   return gateway
     ? parentsOf(route).some((parent) => sameRef(parent, refOf(gateway)))
     : originOf(route) !== undefined;

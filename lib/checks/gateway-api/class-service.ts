@@ -1,22 +1,27 @@
 import { closest } from "@/lib/shared/text";
 import { parseImage } from "@/lib/shared/version";
-import { TRAEFIK_GATEWAY_CONTROLLER } from "@/lib/routing/gateway-api";
+import {
+  CILIUM_GATEWAY_CONTROLLER,
+  ENVOY_GATEWAY_CONTROLLER,
+  ISTIO_GATEWAY_CONTROLLER,
+  KGATEWAY_CONTROLLER,
+  NGINX_GATEWAY_CONTROLLER,
+  TRAEFIK_GATEWAY_CONTROLLER,
+} from "@/lib/routing/gateway-api";
 import type { ObjectOf, Workload } from "@/lib/snapshot/objects";
 import { whyControllerMayCome } from "@/lib/snapshot/producers";
 import type { Listing, Snapshot } from "@/lib/snapshot/snapshot";
 import { containersOf, defineWorkloadIndex, findWorkloads } from "@/lib/snapshot/workloads";
 import { isNew } from "./gateway-facts";
 
-export const ISTIO = "istio.io/gateway-controller";
-
 /** By its usual controllerName, the images of each implementation's control plane. */
 const IMAGES = new Map([
   [TRAEFIK_GATEWAY_CONTROLLER, /traefik/],
-  ["gateway.envoyproxy.io/gatewayclass-controller", /envoyproxy[/-]gateway|envoy-gateway/],
-  [ISTIO, /(^|\/)pilot|istio-pilot|istiod/],
-  ["io.cilium/gateway-controller", /cilium/],
-  ["kgateway.dev/kgateway", /kgateway/],
-  ["gateway.nginx.org/nginx-gateway-controller", /nginx-gateway-fabric/],
+  [ENVOY_GATEWAY_CONTROLLER, /envoyproxy[/-]gateway|envoy-gateway/],
+  [ISTIO_GATEWAY_CONTROLLER, /(^|\/)pilot|istio-pilot|istiod/],
+  [CILIUM_GATEWAY_CONTROLLER, /cilium/],
+  [KGATEWAY_CONTROLLER, /kgateway/],
+  [NGINX_GATEWAY_CONTROLLER, /nginx-gateway-fabric/],
 ]);
 
 const implementations = defineWorkloadIndex(

@@ -1,12 +1,12 @@
 import { closest, listOf } from "@/lib/shared/text";
 import { editRoute } from "@/lib/owners/edits";
-import { classOf } from "@/lib/routing/gateway-api";
+import { classOf, ISTIO_GATEWAY_CONTROLLER } from "@/lib/routing/gateway-api";
 import { describe, isStored, refOf } from "@/lib/snapshot/refs";
 import { listAll } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { exposureOf, ingressUrls } from "../ingress-facts";
-import { ISTIO, runs, whyUnserved } from "./class-service";
+import { runs, whyUnserved } from "./class-service";
 import { routesOfGateways } from "./gateway-facts";
 import { MOST_FIXES } from "./refusals";
 
@@ -30,7 +30,7 @@ export const gatewayClassMissing = defineCheck({
     if (
       !isStored(gateway) &&
       /^istio(-|$)/.test(className) &&
-      runs(snapshot, ISTIO).items.length > 0
+      runs(snapshot, ISTIO_GATEWAY_CONTROLLER).items.length > 0
     )
       return yield notChecked(`GatewayClass ${className}`, "Istio creates it when it starts.");
 

@@ -1,11 +1,10 @@
 import { count } from "@/lib/shared/text";
-import { allGateways } from "@/lib/routing/gateway-api";
 import { describe, refOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { ingressUrls } from "../ingress-facts";
 import { whyUnserved } from "./class-service";
-import { routesOfGateways } from "./gateway-facts";
+import { gatewaysOfClass, routesOfGateways } from "./gateway-facts";
 
 export const gatewayClassUnserved = defineCheck({
   id: "gateway-class-unserved",
@@ -21,11 +20,7 @@ export const gatewayClassUnserved = defineCheck({
   needs: ["workloads", "Gateway"],
   *run({ snapshot, object: gatewayClass }) {
     const unserved = whyUnserved(snapshot, gatewayClass);
-    const gateways = unserved
-      ? allGateways(snapshot).items.filter(
-          ({ spec }) => spec?.gatewayClassName === gatewayClass.metadata.name,
-        )
-      : [];
+    const gateways = unserved ? gatewaysOfClass(snapshot, gatewayClass) : [];
     if (!unserved || gateways.length === 0) return;
     const routes = routesOfGateways(snapshot, gateways.map(refOf));
     yield fault({

@@ -1,13 +1,14 @@
 import { uniqueBy } from "@/lib/shared/collections";
 import {
+  allGateways,
   attachedListenersOf,
   attachmentsOf,
   certificatesOf,
-  GATEWAY_ROUTE_KINDS,
   gatewayOfSet,
+  gatewayRoutesNaming,
   intersectHostnames,
   listenersOf,
-  routesNamingParent,
+  type Gateway,
   type Listener,
 } from "@/lib/routing/gateway-api";
 import type { GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
@@ -41,7 +42,7 @@ export function ownListenersOf(snapshot: Snapshot, owner: ListenerOwner): readon
 /** The routes that ask for any of these parents. Call it only once a fault is found. */
 export function routesNaming(snapshot: Snapshot, parents: readonly ObjectRef[]): GatewayRoute[] {
   const routes = uniqueBy(parents, refKey).flatMap((parent) =>
-    GATEWAY_ROUTE_KINDS.flatMap((kind) => routesNamingParent(snapshot, kind, parent).items),
+    gatewayRoutesNaming(snapshot, parent),
   );
   return uniqueBy(routes, keyOf);
 }
@@ -93,4 +94,11 @@ export function gatewayCausesOf(snapshot: Snapshot, route: GatewayRoute): string
     ...(gateway ? [CAUSE.class(gateway)] : []),
     ...listeners.map(({ listener }) => CAUSE.listener(listener)),
   ]);
+}
+
+export function gatewaysOfClass(
+  snapshot: Snapshot,
+  { metadata }: ObjectOf<"GatewayClass">,
+): Gateway[] {
+  return allGateways(snapshot).items.filter(({ spec }) => spec?.gatewayClassName === metadata.name);
 }

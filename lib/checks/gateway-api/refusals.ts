@@ -1,4 +1,9 @@
-import { attachmentsOf, type Attachment, type AttachmentCause } from "@/lib/routing/gateway-api";
+import {
+  attachedListenersOf,
+  attachmentsOf,
+  type Attachment,
+  type AttachmentCause,
+} from "@/lib/routing/gateway-api";
 import { rulesOf } from "@/lib/route-kinds";
 import type { GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
 import { describe, describeRef, refKey } from "@/lib/snapshot/refs";
@@ -70,7 +75,5 @@ export function wouldAttach(
 
 /** Whether the route names this listener already. The API server refuses a repeated parentRef. */
 export function isAttachedTo(snapshot: Snapshot, route: GatewayRoute, key: string): boolean {
-  return attachmentsOf(snapshot, route).some(({ listeners }) =>
-    listeners.some(({ listener }) => listener.key === key),
-  );
+  return attachedListenersOf(snapshot, route).some(({ listener }) => listener.key === key);
 }

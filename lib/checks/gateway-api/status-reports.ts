@@ -1,5 +1,5 @@
 import { only, unique } from "@/lib/shared/collections";
-import { allGateways, attachmentsOf, classOf, parentSpecAt } from "@/lib/routing/gateway-api";
+import { attachmentsOf, classOf, parentSpecAt } from "@/lib/routing/gateway-api";
 import { referencesOf, servicesOf } from "@/lib/route-kinds";
 import { refTo, type GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
 import { secretsOfListeners } from "@/lib/route-kinds/gateway-api/secrets";
@@ -14,7 +14,7 @@ import {
 } from "@/lib/snapshot/refs";
 import { listAll, objectAt, present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
-import { gatewayCausesOf, gatewayOf, type ListenerOwner } from "./gateway-facts";
+import { gatewayCausesOf, gatewayOf, gatewaysOfClass, type ListenerOwner } from "./gateway-facts";
 
 export const STATUS_KINDS = [
   "GatewayClass",
@@ -149,9 +149,7 @@ export function reportsOf(snapshot: Snapshot, object: StatusHolder): StatusRepor
         causesOf: () => [CAUSE.references(object)],
       }));
     case "GatewayClass": {
-      const gateways = allGateways(snapshot).items.filter(
-        ({ spec }) => spec?.gatewayClassName === object.metadata.name,
-      );
+      const gateways = gatewaysOfClass(snapshot, object);
       // Whether a class waits for its controller has a check of its own.
       const conditions = (object.status?.conditions ?? []).filter(
         ({ status }) => status !== "Unknown",

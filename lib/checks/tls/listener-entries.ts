@@ -2,11 +2,10 @@ import { groupBy, unique } from "@/lib/shared/collections";
 import {
   attachedListenersOf,
   certificatesOf,
-  GATEWAY_ROUTE_KINDS,
+  gatewayRoutesNaming,
   listenerFor,
   listenersOf,
   parentSpecAt,
-  routesNamingParent,
   type Listener,
 } from "@/lib/routing/gateway-api";
 import { certificateCovers, certificateOf } from "@/lib/snapshot/certificates";
@@ -23,9 +22,7 @@ const routedHostsOf = defineQuery(
   "routed-hosts",
   refKey,
   (snapshot: Snapshot, owner: ObjectRef) => {
-    const pairs = GATEWAY_ROUTE_KINDS.flatMap(
-      (kind) => routesNamingParent(snapshot, kind, owner).items,
-    )
+    const pairs = gatewayRoutesNaming(snapshot, owner)
       .flatMap((route) => attachedListenersOf(snapshot, route))
       .flatMap(({ listener, hostnames, unseen }) =>
         unseen ? [] : hostnames.map((host) => ({ listener, host })),

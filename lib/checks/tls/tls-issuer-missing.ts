@@ -1,6 +1,6 @@
 import { closest, listOf } from "@/lib/shared/text";
 import { editRoute } from "@/lib/owners/edits";
-import { parentSpecAt } from "@/lib/routing/gateway-api";
+import { gatewayOfSet, parentSpecAt } from "@/lib/routing/gateway-api";
 import { annotationPath, describe, namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { listAll, present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
@@ -21,8 +21,7 @@ import { tlsEntriesOf } from "./tls-entries";
 /** cert-manager puts a Gateway's `issuer-kind` and `issuer-group` in place of its ListenerSets' own. */
 function gatewaySetsIssuerType(snapshot: Snapshot, holder: Requester): boolean {
   if (holder.kind !== "ListenerSet" || !holder.spec?.parentRef) return false;
-  const { name, namespace = namespaceOf(holder) } = holder.spec.parentRef;
-  const gateway = present(parentSpecAt(snapshot, "Gateway", { namespace, name }));
+  const gateway = present(parentSpecAt(snapshot, "Gateway", gatewayOfSet(holder)));
   return [ISSUER_KIND, ISSUER_GROUP].some((key) => {
     const value = gateway?.metadata.annotations?.[key];
     return value !== undefined && value !== holder.metadata.annotations?.[key];

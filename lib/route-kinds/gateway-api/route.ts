@@ -17,6 +17,8 @@ export const GATEWAY_GROUP = "gateway.networking.k8s.io";
 
 export type GatewayRoute = ObjectOf<"HTTPRoute" | "GRPCRoute">;
 
+export type AttachingRoute = ObjectOf<"HTTPRoute" | "GRPCRoute" | "TLSRoute" | "TCPRoute">;
+type WrittenParent = NonNullable<NonNullable<AttachingRoute["spec"]>["parentRefs"]>[number];
 type WrittenRule<R extends GatewayRoute> = NonNullable<NonNullable<R["spec"]>["rules"]>[number];
 type WrittenFilter = NonNullable<WrittenRule<GatewayRoute>["filters"]>[number];
 
@@ -116,16 +118,25 @@ function backendsOf(
   });
 }
 
-function hostsOf({ spec }: GatewayRoute): string[] {
+/** A route that names none is for any host, which is "". */
+export function hostnamesOf({ spec }: AttachingRoute): string[] {
   return spec?.hostnames?.length ? unique(spec.hostnames) : [""];
 }
 
-/** The Gateways and ListenerSets that it asks for. A Service as parent makes a mesh route. */
-export function parentsOf(route: GatewayRoute): ObjectRef[] {
-  return (route.spec?.parentRefs ?? []).flatMap(
-    ({ group = GATEWAY_GROUP, kind = "Gateway", namespace = namespaceOf(route), name }) =>
-      (group === GATEWAY_GROUP && refTo(group, kind, namespace, name)) || [],
-  );
+/** Undefined unless it is a Gateway or a ListenerSet. A Service as parent makes a mesh route. */
+export function parentNamedBy(
+  route: AttachingRoute,
+  written: WrittenParent,
+): ObjectRef | undefined {
+  const { group = GATEWAY_GROUP, kind = "Gateway", namespace = namespaceOf(route), name } = written;
+  return group === GATEWAY_GROUP && (kind === "Gateway" || kind === "ListenerSet")
+    ? { kind, namespace, name }
+    : undefined;
+}
+
+/** The Gateways and ListenerSets that it asks for. */
+export function parentsOf(route: AttachingRoute): ObjectRef[] {
+  return (route.spec?.parentRefs ?? []).flatMap((written) => parentNamedBy(route, written) ?? []);
 }
 
 /** A `Rule` is one hostname and one match: its field is `spec.rules[i].matches[j]`, written or not. */
@@ -147,7 +158,7 @@ export function gatewayRouteKind<K extends GatewayRoute["kind"]>(
         backend: backends.find(({ service, weight }) => service && weight > 0)?.service,
       };
       return matchesOf(rule).flatMap((match, matchIndex) =>
-        hostsOf(route).map((host) => ({
+        hostnamesOf(route).map((host) => ({
           field: [...at, "matches", matchIndex],
           ...shared,
           host,
@@ -160,7 +171,7 @@ export function gatewayRouteKind<K extends GatewayRoute["kind"]>(
     kind,
     crossesNamespaces: true,
     rules,
-    hosts: hostsOf,
+    hosts: hostnamesOf,
     references: (route) =>
       [
         ...parentsOf(route),

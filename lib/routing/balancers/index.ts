@@ -1,3 +1,3 @@
 export { balancerInFront, hopsOf, loneProxySide, withCloudOfNodes, wrongTransport } from "./hops";
 export { internalGuard, internalGuardOf } from "./internal";
-export type { BalancerHop, PodListener } from "./types";
+export type { BalancerHop } from "./types";

@@ -1,7 +1,10 @@
-import { GATEWAY_GROUP } from "@/lib/route-kinds/gateway-api/route";
+import {
+  hostnamesOf,
+  parentNamedBy,
+  type AttachingRoute,
+} from "@/lib/route-kinds/gateway-api/route";
 import { flatMap, unique, uniqueBy } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
-import type { ObjectOf } from "@/lib/snapshot/objects";
 import { hasPlaceholder } from "@/lib/snapshot/placeholders";
 import {
   describeRef,
@@ -16,7 +19,7 @@ import { intersectHostnames } from "./hostnames";
 import { admitsSet, gatewayOfSet, listenersOf, type Listener } from "./listeners";
 import { admitsNamespace } from "./namespaces";
 
-export type AttachingRoute = ObjectOf<"HTTPRoute" | "GRPCRoute" | "TLSRoute" | "TCPRoute">;
+export type { AttachingRoute };
 
 export interface AttachedListener {
   listener: Listener;
@@ -127,7 +130,7 @@ function select(
   if (ofKind.length === 0) return fail("kind", none(`allow the kind ${route.kind}`), onPort);
 
   const namespace = namespaceOf(route);
-  const written = route.spec?.hostnames?.length ? route.spec.hostnames : [""];
+  const written = hostnamesOf(route);
   const admitting: Listener[] = [];
   const sharing: Listener[] = [];
   const listeners = flatMap(ofKind, (listener): AttachedListener[] => {
@@ -169,9 +172,9 @@ function select(
  */
 export function attachmentsOf(snapshot: Snapshot, route: AttachingRoute): Attachment[] {
   return flatMap(route.spec?.parentRefs ?? [], (written, position): Attachment[] => {
-    const { group = GATEWAY_GROUP, kind = "Gateway", name, sectionName, port } = written;
-    if (group !== GATEWAY_GROUP || (kind !== "Gateway" && kind !== "ListenerSet")) return [];
-    const parent: ObjectRef = { kind, namespace: written.namespace ?? namespaceOf(route), name };
+    const parent = parentNamedBy(route, written);
+    if (!parent) return [];
+    const { sectionName, port } = written;
     const { gateway, listeners, failure } = parentAt(snapshot, parent);
     const field = ["spec", "parentRefs", position];
     const asked = { parent, sectionName, port, gateway };

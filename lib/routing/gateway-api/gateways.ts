@@ -13,7 +13,13 @@ import {
 export type Gateway = ObjectOf<"Gateway">;
 export type ListenerSet = ObjectOf<"ListenerSet">;
 
+// Each implementation's default `controllerName`.
 export const TRAEFIK_GATEWAY_CONTROLLER = "traefik.io/gateway-controller";
+export const ENVOY_GATEWAY_CONTROLLER = "gateway.envoyproxy.io/gatewayclass-controller";
+export const ISTIO_GATEWAY_CONTROLLER = "istio.io/gateway-controller";
+export const CILIUM_GATEWAY_CONTROLLER = "io.cilium/gateway-controller";
+export const KGATEWAY_CONTROLLER = "kgateway.dev/kgateway";
+export const NGINX_GATEWAY_CONTROLLER = "gateway.nginx.org/nginx-gateway-controller";
 
 type ParentKind = "Gateway" | "ListenerSet";
 
@@ -58,13 +64,13 @@ export function allGateways(snapshot: Snapshot): Listing<Gateway> {
 /** The class names that each implementation's chart or quick start creates. */
 const USUAL_CLASSES: Record<string, string> = {
   traefik: TRAEFIK_GATEWAY_CONTROLLER,
-  eg: "gateway.envoyproxy.io/gatewayclass-controller",
-  envoy: "gateway.envoyproxy.io/gatewayclass-controller",
-  "envoy-gateway": "gateway.envoyproxy.io/gatewayclass-controller",
-  istio: "istio.io/gateway-controller",
-  cilium: "io.cilium/gateway-controller",
-  kgateway: "kgateway.dev/kgateway",
-  nginx: "gateway.nginx.org/nginx-gateway-controller",
+  eg: ENVOY_GATEWAY_CONTROLLER,
+  envoy: ENVOY_GATEWAY_CONTROLLER,
+  "envoy-gateway": ENVOY_GATEWAY_CONTROLLER,
+  istio: ISTIO_GATEWAY_CONTROLLER,
+  cilium: CILIUM_GATEWAY_CONTROLLER,
+  kgateway: KGATEWAY_CONTROLLER,
+  nginx: NGINX_GATEWAY_CONTROLLER,
 };
 
 /** A guess from a class's name. */

@@ -2,7 +2,6 @@
 export * from "./attachment";
 export * from "./backends";
 export * from "./certificates";
-export type { ListenerConflict } from "./conflicts";
 export * from "./gateways";
 export * from "./grants";
 export * from "./hostnames";

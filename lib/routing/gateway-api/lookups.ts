@@ -1,8 +1,8 @@
-import { GATEWAY_GROUP, type GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
+import { parentsOf, type GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
 import { routesOfKindOnHost } from "@/lib/route-kinds/lookups";
 import { flatMap } from "@/lib/shared/collections";
 import type { KubeObject, ObjectOf } from "@/lib/snapshot/objects";
-import { namespaceOf, refKey, type ObjectRef } from "@/lib/snapshot/refs";
+import { refKey, type ObjectRef } from "@/lib/snapshot/refs";
 import { defineIndex, type Index, type Listing, type Snapshot } from "@/lib/snapshot/snapshot";
 import type { AttachingRoute } from "./attachment";
 
@@ -30,11 +30,7 @@ const BY_PARENT = Object.fromEntries(
       id: `${kind.toLowerCase()}-parent`,
       kind,
       ignoresStatus: true,
-      keys: (route) =>
-        (route.spec?.parentRefs ?? []).flatMap(
-          ({ group = GATEWAY_GROUP, kind = "Gateway", namespace = namespaceOf(route), name }) =>
-            group === GATEWAY_GROUP ? `${kind}/${namespace}/${name}` : [],
-        ),
+      keys: (route) => parentsOf(route).map(refKey),
     }),
   ]),
 ) as { [K in AttachingKind]: Index<K> };
@@ -46,4 +42,9 @@ export function routesNamingParent<K extends AttachingKind>(
   parent: ObjectRef,
 ): Listing<ObjectOf<K>> {
   return snapshot.find<K>(BY_PARENT[kind], refKey(parent));
+}
+
+/** The HTTPRoutes and GRPCRoutes among them. */
+export function gatewayRoutesNaming(snapshot: Snapshot, parent: ObjectRef): GatewayRoute[] {
+  return GATEWAY_ROUTE_KINDS.flatMap((kind) => routesNamingParent(snapshot, kind, parent).items);
 }

@@ -1,3 +1,10 @@
+import {
+  CILIUM_GATEWAY_CONTROLLER,
+  ENVOY_GATEWAY_CONTROLLER,
+  ISTIO_GATEWAY_CONTROLLER,
+  KGATEWAY_CONTROLLER,
+  NGINX_GATEWAY_CONTROLLER,
+} from "@/lib/routing/gateway-api";
 import { entryOf } from "@/lib/shared/collections";
 import type { PolicyKind } from "@/lib/snapshot/shapes/gateway-policies";
 
@@ -22,7 +29,7 @@ export interface Dialect {
 
 /** By the default `controllerName`. */
 const DIALECTS: Record<string, Dialect> = {
-  "gateway.envoyproxy.io/gatewayclass-controller": {
+  [ENVOY_GATEWAY_CONTROLLER]: {
     name: "Envoy Gateway",
     regex: "re2",
     regexRank: "before-prefixes",
@@ -37,7 +44,7 @@ const DIALECTS: Record<string, Dialect> = {
       "ClientTrafficPolicy",
     ],
   },
-  "istio.io/gateway-controller": {
+  [ISTIO_GATEWAY_CONTROLLER]: {
     name: "Istio",
     regex: "re2",
     regexRank: "last",
@@ -50,21 +57,21 @@ const DIALECTS: Record<string, Dialect> = {
       "RequestAuthentication",
     ],
   },
-  "io.cilium/gateway-controller": {
+  [CILIUM_GATEWAY_CONTROLLER]: {
     name: "Cilium",
     regex: "re2",
     regexRank: "before-prefixes",
     policies: ["CiliumEnvoyConfig"],
     unread: "Cilium's network policies may refuse this request, and we do not read them.",
   },
-  "kgateway.dev/kgateway": {
+  [KGATEWAY_CONTROLLER]: {
     name: "kgateway",
     regex: "re2",
     regexRank: "before-prefixes",
     ignoresRegexLength: true,
     policies: ["TrafficPolicy", "ListenerPolicy", "HTTPListenerPolicy"],
   },
-  "gateway.nginx.org/nginx-gateway-controller": {
+  [NGINX_GATEWAY_CONTROLLER]: {
     name: "NGINX Gateway Fabric",
     regex: "pcre",
     regexRank: "before-prefixes",

@@ -1,5 +1,6 @@
 import { defaultRuleOf, pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import type { Rule } from "@/lib/route-kinds/types";
+import { hostnamesCovering } from "@/lib/routing/gateway-api/hostnames";
 import { groupBy, perObject } from "@/lib/shared/collections";
 import type { Ingress } from "@/lib/snapshot/objects";
 
@@ -28,9 +29,7 @@ export const urlMapOf = perObject((ingress: Ingress): UrlMap => {
 
 /** The paths of the closest host. A request never falls through to another host's. */
 export function pathsFor({ hosts }: UrlMap, host: string): Map<string, Rule> | undefined {
-  const labels = host.split(".");
-  const wildcards = labels.slice(1).map((_, index) => `*.${labels.slice(index + 1).join(".")}`);
-  return [host, ...wildcards, ""].map((name) => hosts.get(name)).find(Boolean);
+  return [...hostnamesCovering(host), ""].map((name) => hosts.get(name)).find(Boolean);
 }
 
 /** A whole path wins, and then the longest prefix. */

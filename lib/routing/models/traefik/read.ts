@@ -1,5 +1,4 @@
 import type { GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
-import { routesOfKindOnHost } from "@/lib/route-kinds/lookups";
 import { listOf } from "@/lib/shared/text";
 import { sameRef } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
@@ -9,7 +8,7 @@ import { isClaimedBy } from "../../claims";
 import {
   attachmentsOf,
   describeListener,
-  GATEWAY_ROUTE_KINDS,
+  gatewayRoutesOnHost,
   intersectHostnames,
 } from "../../gateway-api";
 import { hostsOf, rulesOf, type RouteObject } from "@/lib/route-kinds";
@@ -143,7 +142,7 @@ function whyNoListener(
 export function unservedRules(snapshot: Snapshot, traefik: Traefik, host: string): Loser[] {
   if (!traefik.settings.gateway || traefikGatewaysOf(snapshot, traefik).gateways.size === 0)
     return [];
-  return GATEWAY_ROUTE_KINDS.flatMap((kind) => routesOfKindOnHost(snapshot, kind, host).items)
+  return gatewayRoutesOnHost(snapshot, host)
     .slice(0, MAX_LOSERS)
     .filter((route) => isClaimedBy(snapshot, traefik, route))
     .flatMap((route) => {

@@ -5,7 +5,7 @@ import { isClaimedBy } from "../../claims";
 import { defineControllerQuery } from "../../controller-query";
 import { ingressesOnHost } from "@/lib/route-kinds/ingress/lookups";
 import { routesOfKindOnHost } from "@/lib/route-kinds/lookups";
-import { GATEWAY_ROUTE_KINDS, hostnamesCovering } from "../../gateway-api";
+import { gatewayRoutesOnHost, hostnamesCovering } from "../../gateway-api";
 import { ruleKey, wildcardOf } from "../../rules";
 import type { Rule } from "@/lib/route-kinds/types";
 import { claimByIngressProvider } from "./claim";
@@ -61,7 +61,7 @@ const gatewayTableOf = defineControllerQuery(
   (host) => host,
   (snapshot: Snapshot, traefik: Traefik, host: string): HostTable =>
     tableFrom(
-      GATEWAY_ROUTE_KINDS.flatMap((kind) => routesOfKindOnHost(snapshot, kind, host).items)
+      gatewayRoutesOnHost(snapshot, host)
         .filter((route) => isClaimedBy(snapshot, traefik, route))
         .flatMap((route) => gatewayRouters(snapshot, traefik, route, host)),
     ),

@@ -2,6 +2,7 @@ import { GATEWAY_GROUP } from "@/lib/route-kinds/gateway-api/route";
 import { defineControllerQuery } from "@/lib/routing/controller-query";
 import {
   allGateways,
+  attachedListenersOf,
   attachmentsOf,
   certificatesOf,
   isTraefikGateway,
@@ -192,10 +193,7 @@ export function traefikListenersOf(
 ): (AttachedListener & TraefikListener)[] {
   const { listeners } = traefikGatewaysOf(snapshot, traefik);
   const asRead = traefik.settings.release.gateway.mixesParents ? withParentsMixed(route) : route;
-  return uniqueBy(
-    attachmentsOf(snapshot, asRead).flatMap((each) => each.listeners),
-    ({ listener }) => listener.key,
-  ).flatMap((attached) => {
+  return attachedListenersOf(snapshot, asRead).flatMap((attached) => {
     const own = listeners.get(attached.listener.key);
     return own ? [{ ...attached, ...own }] : [];
   });
