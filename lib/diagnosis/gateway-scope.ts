@@ -1,3 +1,4 @@
+import { MOST_TLS_URLS } from "@/lib/checks/tls/tls-entries";
 import type { Finding } from "@/lib/checks/types";
 import {
   attachedListenersOf,
@@ -62,7 +63,11 @@ export function parentsOfRule(snapshot: Snapshot, rule: Rule): ObjectRef[] {
 
 /** A certificate that lacks some names is sound for the others. A full list of URLs may be cut short. */
 function concernsHost({ finding: { check, urls } }: GatewayFinding, host: string): boolean {
-  return check !== "tls-certificate-host" || urls.length >= 3 || urls.includes(`https://${host}/`);
+  return (
+    check !== "tls-certificate-host" ||
+    urls.length >= MOST_TLS_URLS ||
+    urls.includes(`https://${host}/`)
+  );
 }
 
 export function gatewayFindingsOfRule(snapshot: Snapshot, rule: Rule): GatewayFinding[] {

@@ -26,7 +26,7 @@ export function notesOn(
 ): string[] {
   const { kind } = route;
   const notes: string[] = [];
-  const editor = adapterOf(route).pathEditor?.(route, rule);
+  const editor = adapterOf(route).pathEditor(route, rule);
   if (!editor)
     notes.push("This rule's match is more than one plain path, so it cannot be edited here.");
   const problem = editor?.problem?.(draft);

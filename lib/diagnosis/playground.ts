@@ -115,7 +115,7 @@ export function playRule(
   if (!route)
     throw new UserError("not-found", `${kind} ${qualifiedName(address)} is not in sight.`);
   const rule = ruleAt(route, address);
-  const editor = adapterOf(route).pathEditor?.(route, rule);
+  const editor = adapterOf(route).pathEditor(route, rule);
   const rewrite = route.kind === "Ingress" ? annotationRewrite(snapshot, route) : editor?.rewrite;
   const current = {
     path: rule.path,

@@ -1,4 +1,6 @@
+import { MOST_TLS_URLS } from "@/lib/checks/tls/tls-entries";
 import {
+  isWithin,
   qualifiedName,
   refKey,
   sameRef,
@@ -29,9 +31,6 @@ export interface RuleFinding {
   finding: Finding;
   about: "source" | "match" | "backend" | "certificate";
 }
-
-/** A TLS finding gives an example URL for at most this many hosts. */
-const MOST_TLS_URLS = 3;
 
 const FAMILIES = new Map(CHECKS.map(({ id, family }) => [id, family]));
 
@@ -155,10 +154,6 @@ function scopeOf(
 
 function fieldsOn({ evidence }: Finding, ref: ObjectRef): FieldPath[] {
   return evidence.flatMap(({ object, field }) => (field && sameRef(object, ref) ? [field] : []));
-}
-
-function isWithin(field: FieldPath, outer: FieldPath): boolean {
-  return outer.every((part, depth) => part === field[depth]);
 }
 
 /** Inside the rule, or beside it in a list item that holds it, as a host is. */

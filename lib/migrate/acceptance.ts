@@ -1,12 +1,11 @@
 import {
-  reportsOf,
-  STATUS_KINDS,
+  holdsStatus,
+  trafficConditionsOf,
   type StatusHolder,
 } from "@/lib/checks/gateway-api/status-reports";
 import { findingsAbout } from "@/lib/diagnosis/select";
 import { isRouteKind } from "@/lib/route-kinds";
 import { listOf } from "@/lib/shared/text";
-import type { KubeObject } from "@/lib/snapshot/objects";
 import { describe, describeRef, refOf, type ObjectRef } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 
@@ -16,18 +15,11 @@ export interface Stage {
   detail: string;
 }
 
-const TAKES_TRAFFIC = ["Accepted", "ResolvedRefs", "Programmed"];
-
-function isReportedOn(object: KubeObject): object is StatusHolder {
-  return STATUS_KINDS.some((kind) => kind === object.kind);
-}
-
 function objectionTo(snapshot: Snapshot, object: StatusHolder): Stage | undefined {
   const { generation = 0 } = object.metadata;
-  const conditions = reportsOf(snapshot, object)
-    .flatMap((report) => report.conditions)
-    .filter(({ type = "" }) => TAKES_TRAFFIC.includes(type))
-    .filter(({ observedGeneration = generation }) => observedGeneration >= generation);
+  const conditions = trafficConditionsOf(snapshot, object).filter(
+    ({ observedGeneration = generation }) => observedGeneration >= generation,
+  );
   const failed = conditions.find(({ status }) => status === "False");
   if (failed)
     return {
@@ -50,7 +42,7 @@ export function acceptanceOf(snapshot: Snapshot, refs: readonly ObjectRef[]): St
   if (names("unseen")) return { state: "unknown", detail: `Not in sight: ${names("unseen")}.` };
 
   const objects = refs.flatMap((ref) => objectAt(snapshot, ref) ?? []);
-  const reported = objects.filter(isReportedOn);
+  const reported = objects.filter(holdsStatus);
   const objections = reported.flatMap((object) => objectionTo(snapshot, object) ?? []);
   const objection = objections.find(({ state }) => state === "failed") ?? objections[0];
   if (objection) return objection;

@@ -1,4 +1,5 @@
 import yaml from "js-yaml";
+import { GATEWAY_GROUP } from "@/lib/route-kinds/gateway-api/route";
 import { append } from "@/lib/shared/collections";
 import { hashOf } from "@/lib/shared/hash";
 import { withSharedParts } from "@/lib/shared/shared-parts";
@@ -10,13 +11,12 @@ import type { Manifest } from "./types";
 
 const ORIGIN = "ingress-doctor/migrated-from";
 
-const GATEWAY_API = "gateway.networking.k8s.io";
 const ENVOY = "gateway.envoyproxy.io/v1alpha1";
 const TRAEFIK = "traefik.io/v1alpha1";
 
 /** In the order to apply them, so that no route is ever served without its guard. */
 const API_VERSIONS = {
-  ReferenceGrant: `${GATEWAY_API}/v1beta1`,
+  ReferenceGrant: `${GATEWAY_GROUP}/v1beta1`,
   Middleware: TRAEFIK,
   TLSOption: TRAEFIK,
   ServersTransport: TRAEFIK,
@@ -24,10 +24,10 @@ const API_VERSIONS = {
   SecurityPolicy: ENVOY,
   ClientTrafficPolicy: ENVOY,
   BackendTrafficPolicy: ENVOY,
-  Gateway: `${GATEWAY_API}/v1`,
-  HTTPRoute: `${GATEWAY_API}/v1`,
-  GRPCRoute: `${GATEWAY_API}/v1`,
-  TLSRoute: `${GATEWAY_API}/v1`,
+  Gateway: `${GATEWAY_GROUP}/v1`,
+  HTTPRoute: `${GATEWAY_GROUP}/v1`,
+  GRPCRoute: `${GATEWAY_GROUP}/v1`,
+  TLSRoute: `${GATEWAY_GROUP}/v1`,
   IngressRoute: TRAEFIK,
   IngressRouteTCP: TRAEFIK,
 };

@@ -110,6 +110,6 @@ export interface RouteKind<K extends Kind = Kind> {
   /** What chooses its controller, beside its annotations. */
   placement(route: ObjectOf<K>): unknown;
   /** Undefined when the path cannot be changed apart from the rest of the rule. */
-  pathEditor?(route: ObjectOf<K>, rule: Rule): PathEditor | undefined;
+  pathEditor(route: ObjectOf<K>, rule: Rule): PathEditor | undefined;
   editBackend(backend: WeightedBackend, to: { name: string } | { port: number }): Edit;
 }

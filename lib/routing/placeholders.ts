@@ -7,7 +7,7 @@ import {
   placeholdersOf,
   type Placeholder,
 } from "@/lib/snapshot/placeholders";
-import { refOf, sameRef, valueAt, type FieldPath } from "@/lib/snapshot/refs";
+import { isWithin, refOf, sameRef, valueAt } from "@/lib/snapshot/refs";
 import { defineIndex, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { unknownAnswer } from "./answers";
 import { hostnamesCovering } from "./gateway-api";
@@ -72,10 +72,6 @@ function isOfAttachment({ field }: Placeholder): boolean {
   return field[1] === "gatewayClassName" || (field[1] === "listeners" && field[3] !== "tls");
 }
 
-function isUnder(field: FieldPath, parent: FieldPath): boolean {
-  return parent.every((part, depth) => part === field[depth]);
-}
-
 /** Annotations whose value decides where a request goes, or with which path. */
 const STEERING =
   /\/(ingress\.class|use-regex|rewrite-target|app-root|[\w-]*redirect[\w-]*|canary[\w-]*|router\.\w+|actions\..*|conditions\..*)$/;
@@ -101,10 +97,10 @@ function placeholderInTests(route: RouteObject, rule: Rule): Placeholder | undef
   const unseen = texts.filter(hasPlaceholder);
   const holders = placeholdersOf(route).filter(({ field }) =>
     rule.condition
-      ? isUnder(field, [...rule.field, "match"])
+      ? isWithin(field, [...rule.field, "match"])
       : field[0] === "spec" && unseen.some((text) => String(valueAt(route, field)).includes(text)),
   );
-  return holders.find(({ field }) => isUnder(field, rule.field.slice(0, 3))) ?? holders[0];
+  return holders.find(({ field }) => isWithin(field, rule.field.slice(0, 3))) ?? holders[0];
 }
 
 function mayCover(written: string, { host }: Request): boolean {
@@ -126,12 +122,12 @@ function decidingIn(route: RouteObject, request: Request, winner?: Rule): Placeh
       (rule.host === "" || (!hasPlaceholder(rule.path) && rule.path.length <= winner.path.length));
     if (isOutranked && !wins) continue;
     // A filter that we do not read, such as a header modifier, leaves the destination alone.
-    const filters = wins && isUnder(winner.field, rule.field) ? (rule.filters ?? []) : [];
+    const filters = wins && isWithin(winner.field, rule.field) ? (rule.filters ?? []) : [];
     const deciding =
       placeholders.find(isSteering) ??
       (isOutranked ? undefined : placeholderInTests(route, rule)) ??
       placeholders.find(({ field }) =>
-        filters.some((filter) => filter.type !== "other" && isUnder(field, filter.field)),
+        filters.some((filter) => filter.type !== "other" && isWithin(field, filter.field)),
       );
     if (deciding) return deciding;
   }
@@ -192,7 +188,7 @@ function isInBackendOf(
   return (
     rule !== undefined &&
     sameRef(rule.source, refOf(object)) &&
-    rule.backends.some((backend) => isUnder(field, backend.field))
+    rule.backends.some((backend) => isWithin(field, backend.field))
   );
 }
 

@@ -130,7 +130,7 @@ export function parseHeaders(lines: readonly string[]): Record<string, string> {
 }
 
 export function portOf({ scheme, authority }: Request): number {
-  return Number(/:(\d+)$/.exec(authority)?.[1] ?? (scheme === "https" ? 443 : 80));
+  return Number(/:(\d+)$/.exec(authority)?.[1] ?? USUAL_PORTS[scheme]);
 }
 
 export function withQuery(path: string, query: string | undefined): string {

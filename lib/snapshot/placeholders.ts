@@ -1,5 +1,5 @@
 import type { KubeObject } from "./objects";
-import { describe, describeField, type FieldPath } from "./refs";
+import { describe, describeField, isWithin, type FieldPath } from "./refs";
 
 /** A field of a manifest whose value is set only when the manifest is applied. */
 export interface Placeholder {
@@ -63,9 +63,7 @@ export function isUnseenValue(object: KubeObject, text: string): boolean {
 
 /** The placeholders at a field or under it. */
 export function placeholdersUnder(object: KubeObject | undefined, path: FieldPath): Placeholder[] {
-  return placeholdersOf(object).filter(({ field }) =>
-    path.every((part, depth) => part === field[depth]),
-  );
+  return placeholdersOf(object).filter(({ field }) => isWithin(field, path));
 }
 
 export function describePlaceholder(object: KubeObject, { field, variable }: Placeholder): string {

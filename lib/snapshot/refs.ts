@@ -78,3 +78,8 @@ export function oldestFirst(a: KubeObject, b: KubeObject): number {
     object.metadata.creationTimestamp ?? (isStored(object) ? "" : "~");
   return compareText(born(a), born(b));
 }
+
+/** Whether a field is `outer` itself, or lies under it. */
+export function isWithin(field: FieldPath, outer: FieldPath): boolean {
+  return outer.every((part, depth) => part === field[depth]);
+}

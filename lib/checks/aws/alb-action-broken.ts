@@ -1,7 +1,7 @@
 import { editRoute } from "@/lib/owners/edits";
 import { backendStateOf } from "@/lib/routing/backends";
 import { albKey } from "@/lib/routing/models/aws/annotations";
-import { memberOf } from "@/lib/routing/models/aws/member";
+import { allRulesOf, memberOf } from "@/lib/routing/models/aws/member";
 import { ruleLabel } from "@/lib/routing/rules";
 import { only } from "@/lib/shared/collections";
 import { closest } from "@/lib/shared/text";
@@ -27,8 +27,7 @@ export const albActionBroken = defineCheck({
   *run(subject) {
     if (!isOnAlb(subject)) return;
     const { snapshot, object: ingress } = subject;
-    const { rules, defaultRule } = memberOf(snapshot, ingress);
-    for (const { rule, action, unseen } of [...rules, defaultRule ?? []].flat()) {
+    for (const { rule, action, unseen } of allRulesOf(memberOf(snapshot, ingress))) {
       const field = rule.backends[0]?.field;
       if (rule.backend || unseen || !field) continue;
       const where = `${ruleLabel(rule)} of Ingress ${nameOf(ingress)}`;

@@ -1,4 +1,4 @@
-import { memberOf, targetTypeOf } from "@/lib/routing/models/aws/member";
+import { allRulesOf, memberOf, targetTypeOf } from "@/lib/routing/models/aws/member";
 import { groupBy } from "@/lib/shared/collections";
 import type { ObjectOf } from "@/lib/snapshot/objects";
 import { describe, isStored, nameOf, refOf } from "@/lib/snapshot/refs";
@@ -32,7 +32,7 @@ export const albNoInstances = defineCheck({
     if (!isOnAlb(subject)) return;
     const { snapshot, object: ingress } = subject;
     const member = memberOf(snapshot, ingress);
-    const uses = [...member.rules, member.defaultRule ?? []].flat().flatMap(({ rule, action }) =>
+    const uses = allRulesOf(member).flatMap(({ rule, action }) =>
       (action.type === "forward" ? action.targets : []).flatMap(({ backend, weight }) => {
         const service =
           backend &&

@@ -11,8 +11,8 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { backendRulesOf, claimsFor, exposureOf, serviceLabel, urlsOf } from "../ingress-facts";
 import { hasUnresolvedBackend } from "../preconditions";
-import { backendEdits, backendField, outcomeOf } from "./backend-service-missing";
 import { looksLikeWeb } from "./pod-ports";
+import { backendEdits, backendField, outcomeOf } from "./unresolved-backends";
 
 const MOST_CHOICES = 20;
 

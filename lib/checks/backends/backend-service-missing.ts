@@ -1,28 +1,18 @@
-import { groupBy, only, unique } from "@/lib/shared/collections";
+import { groupBy, only } from "@/lib/shared/collections";
 import { closest, isEvidentTypo, listOf } from "@/lib/shared/text";
 import { editRoute } from "@/lib/owners/edits";
 import { findPort } from "@/lib/routing/backends";
-import { isGatewayRoute } from "@/lib/routing/gateway-api";
-import { wholeRuleFailureOf } from "@/lib/routing/models/gateway-spec";
-import { adapterOf, ROUTE_KINDS, type RouteObject } from "@/lib/route-kinds";
+import { adapterOf, ROUTE_KINDS } from "@/lib/route-kinds";
 import { routesUsing } from "@/lib/route-kinds/lookups";
 import type { Backend } from "@/lib/route-kinds/types";
-import type { Edit } from "@/lib/snapshot/changes";
 import type { Service } from "@/lib/snapshot/objects";
-import { describe, namespaceOf, refOf, type FieldPath } from "@/lib/snapshot/refs";
+import { describe, namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { defineIndex, type Snapshot } from "@/lib/snapshot/snapshot";
-import { CAUSE } from "../causes";
-import { defineCheck, fault, notChecked, type Fault } from "../define";
-import {
-  backendRulesOf,
-  claimsFor,
-  exposureOf,
-  serviceLabel,
-  urlsOf,
-  type BackendRule,
-} from "../ingress-facts";
+import { defineCheck, fault, notChecked } from "../define";
+import { backendRulesOf, exposureOf, serviceLabel, urlsOf } from "../ingress-facts";
 import { candidatesNear } from "../near-names";
 import { hasUnresolvedBackend } from "../preconditions";
+import { backendEdits, backendField, outcomeOf } from "./unresolved-backends";
 
 const MOST_SUGGESTIONS = 3;
 
@@ -33,42 +23,6 @@ const servicesByName = defineIndex({
   keys: ({ metadata }) => [metadata.name],
   selections: (name) => [{ name }],
 });
-
-export function backendField({ backends: [{ field }] }: BackendRule, key: string): FieldPath {
-  return [...field, key];
-}
-
-/** One edit for each place where these rules' backends are written. */
-export function backendEdits(
-  route: RouteObject,
-  rules: readonly BackendRule[],
-  to: { name: string } | { port: number },
-): Edit[] {
-  return unique(rules.map(({ backends: [target] }) => target)).map((target) =>
-    adapterOf(route).editBackend(target, to),
-  );
-}
-
-/** What follows from a backend that cannot be resolved. */
-export function outcomeOf(
-  snapshot: Snapshot,
-  route: RouteObject,
-  rules: readonly BackendRule[],
-): Pick<Fault, "severity" | "detail" | "explains"> {
-  const explains = [CAUSE.references(route)];
-  if (!isGatewayRoute(route))
-    return { detail: "Requests to these paths do not reach the app.", explains };
-  const [failure] = claimsFor(snapshot, route).controllers.flatMap(
-    (each) => wholeRuleFailureOf(each) ?? [],
-  );
-  return rules.every(({ backends: [{ weight }] }) => weight === 0)
-    ? {
-        severity: "warning",
-        detail: `Its weight is 0, and requests will get 500 once it is raised.${failure ? ` They may already: ${failure}` : ""}`,
-        explains,
-      }
-    : { detail: "Its share of the requests gets 500.", explains };
-}
 
 /** A typo, or the same name with a release's prefix or a suffix such as -svc. */
 function nearMisses(snapshot: Snapshot, { namespace, name, port }: Backend): Service[] {

@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/shared/collections";
 import { describeMissingGrant, GATEWAY_ROUTE_KINDS, mayRefer } from "@/lib/routing/gateway-api";
 import { describe, namespaceOf, qualifiedName, refOf } from "@/lib/snapshot/refs";
-import { backendField, outcomeOf } from "../backends/backend-service-missing";
+import { backendField, outcomeOf } from "../backends/unresolved-backends";
 import { defineCheck, fault, notChecked } from "../define";
 import { backendRulesOf, exposureOf, urlsOf } from "../ingress-facts";
 import { grantFix } from "./grant-fix";

@@ -3,7 +3,7 @@ import { attachmentsOf, classOf, parentSpecAt } from "@/lib/routing/gateway-api"
 import { referencesOf, servicesOf } from "@/lib/route-kinds";
 import { refTo, type GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
 import { secretsOfListeners } from "@/lib/route-kinds/gateway-api/secrets";
-import type { ObjectOf } from "@/lib/snapshot/objects";
+import type { KubeObject, ObjectOf } from "@/lib/snapshot/objects";
 import {
   describeRef,
   namespaceOf,
@@ -219,4 +219,15 @@ export function predatesChange(snapshot: Snapshot, object: StatusHolder): boolea
   for (const ref of inputs) objectAt(snapshot, ref);
   const keys = new Set([...inputs, ...grants.map(refOf)].map(refKey));
   return snapshot.overlaid?.some((ref) => keys.has(refKey(ref))) ?? false;
+}
+
+export function holdsStatus(object: KubeObject | undefined): object is StatusHolder {
+  return STATUS_KINDS.some((kind) => kind === object?.kind);
+}
+
+/** Of all its reports, the conditions that must be True for it to take traffic. */
+export function trafficConditionsOf(snapshot: Snapshot, object: StatusHolder): StatusCondition[] {
+  return reportsOf(snapshot, object)
+    .flatMap(({ conditions }) => conditions)
+    .filter(({ type = "" }) => ["Accepted", "ResolvedRefs", "Programmed"].includes(type));
 }

@@ -5,15 +5,15 @@ import { describe } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { fault, type Fault } from "../define";
 import { claimsFor, exposureOf, urlsOf } from "../ingress-facts";
+import { prefixMeantBy } from "./wildcard-path";
 
 /** `/api/*` carried over from an Ingress. Gateway API has no wildcard in a PathPrefix or Exact path. */
 export function literalWildcardsOf(snapshot: Snapshot, route: ObjectOf<"HTTPRoute">): Fault[] {
   return rulesOf(route).flatMap((rule) => {
-    const stem = /^([\w/.~-]*?)\/?(\*|\.\*|\(\.\*\))$/.exec(rule.path)?.[1];
-    if (stem === undefined || rule.pathType === "RegularExpression") return [];
+    const path = prefixMeantBy(rule);
+    if (!path || rule.pathType === "RegularExpression") return [];
     if (claimsFor(snapshot, route).controllers.length === 0) return [];
-    const path = stem || "/";
-    const edits = adapterOf(route).pathEditor?.(route, rule)?.edits({ path, pathType: "Prefix" });
+    const edits = adapterOf(route).pathEditor(route, rule)?.edits({ path, pathType: "Prefix" });
     return fault({
       key: rule.field.join("."),
       severity: "warning",

@@ -5,16 +5,21 @@ import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { FixDraft } from "../define";
 import { setRuleField } from "../ingress-facts";
 
-/** For a path such as `/api/*` or `/api/(.*)` that a cloud controller refuses: the Prefix that it means. */
+/** `/api` for a path such as `/api/*` or `/api/(.*)`. Undefined for any other. */
+export function prefixMeantBy({ path }: Rule): string | undefined {
+  const stem = /^([\w/.~-]*?)\/?(\*|\.\*|\(\.\*\))$/.exec(path)?.[1];
+  return stem === "" ? "/" : stem;
+}
+
+/** For a wildcard that a cloud controller refuses. */
 export function wildcardPathFix(
   snapshot: Snapshot,
   ingress: Ingress,
   rule: Rule,
   consequence: string,
 ): FixDraft[] {
-  const stem = /^([\w/.~-]*?)\/?(\*|\.\*|\(\.\*\))$/.exec(rule.path)?.[1];
-  if (stem === undefined) return [];
-  const path = stem || "/";
+  const path = prefixMeantBy(rule);
+  if (!path) return [];
   const edits = [setRuleField(rule, "path", path), setRuleField(rule, "pathType", "Prefix")];
   const plan = editRoute(snapshot, ingress, edits);
   return [{ slug: "prefix", title: `Use the Prefix path ${path}`, plan, consequence }];

@@ -47,8 +47,11 @@ export function tlsEntriesOf(snapshot: Snapshot, holder: TlsHolder): TlsEntry[] 
     : [];
 }
 
+/** A TLS finding gives an example URL for at most this many hosts. */
+export const MOST_TLS_URLS = 3;
+
 export function httpsUrls(hosts: readonly string[]): string[] {
-  return hosts.slice(0, 3).map((host) => `https://${host.replace("*", "example")}/`);
+  return hosts.slice(0, MOST_TLS_URLS).map((host) => `https://${host.replace("*", "example")}/`);
 }
 
 function routeEntry(

@@ -9,7 +9,7 @@ const CORS_HEADERS =
   "DNT, Keep-Alive, User-Agent, X-Requested-With, If-Modified-Since, Cache-Control, Content-Type, Range, Authorization";
 const CORS_MAX_AGE = 1_728_000;
 
-export const HSTS = "max-age=31536000; includeSubDomains";
+const HSTS = "max-age=31536000; includeSubDomains";
 
 export function listIn(text: string | undefined): string[] {
   return unique((text ?? "").split(",").map((item) => item.trim())).filter(Boolean);

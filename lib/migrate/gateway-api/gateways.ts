@@ -1,6 +1,7 @@
 import { GATEWAY_GROUP } from "@/lib/route-kinds/gateway-api/route";
 import { allGateways, type Gateway } from "@/lib/routing/gateway-api";
 import type { NginxController } from "@/lib/routing/models/nginx";
+import { USUAL_PORTS } from "@/lib/routing/request";
 import { groupBy } from "@/lib/shared/collections";
 import type { ObjectRef } from "@/lib/snapshot/refs";
 import { broaderNames } from "../choose-hosts";
@@ -27,7 +28,7 @@ const allowedRoutes = { namespaces: { from: "All" } };
 
 /** Traefik wants the port of an entry point, not that of its Service. */
 export function portFor({ entryPoints }: Target, scheme: Scheme): number {
-  return entryPoints?.[scheme]?.port ?? (scheme === "http" ? 80 : 443);
+  return entryPoints?.[scheme]?.port ?? USUAL_PORTS[scheme];
 }
 
 function needsListener({ certificate, clientCa, passthrough, rules }: Site): boolean {

@@ -2,7 +2,7 @@ import type { Finding } from "@/lib/checks/types";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { checkSubject } from "@/lib/diagnosis/run-checks";
 import { uniqueBy } from "@/lib/shared/collections";
-import { refKey, sameRef, type FieldPath, type ObjectRef } from "@/lib/snapshot/refs";
+import { isWithin, refKey, sameRef, type FieldPath, type ObjectRef } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { plainPath } from "../write/fields";
 import type { RepairRecord } from "../history/record";
@@ -19,7 +19,7 @@ export function faultsOn(snapshot: Snapshot, refs: readonly ObjectRef[]): Findin
 }
 
 function overlap(a: FieldPath, b: FieldPath): boolean {
-  return a.slice(0, b.length).every((part, index) => part === b[index]);
+  return isWithin(a, b) || isWithin(b, a);
 }
 
 function liesOn({ evidence: [at] }: Finding, { object, fields }: RepairStep): boolean {

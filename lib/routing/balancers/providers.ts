@@ -1,6 +1,7 @@
 import { isRecord } from "@/lib/shared/collections";
 import type { ServicePort } from "@/lib/snapshot/objects";
 import { parseBool } from "../flags";
+import { parseDuration } from "../limits";
 import type { BalancerPort, BalancerProvider } from "./types";
 
 const BETA = "service.beta.kubernetes.io/";
@@ -13,8 +14,8 @@ function lists(list: string | undefined, { port, name }: ServicePort): boolean {
 
 function seconds(value: string | undefined, byDefault?: number, perSecond = 1): number | undefined {
   if (value === undefined) return byDefault;
-  const [, amount, unit = ""] = /^(\d+)([smh]?)$/.exec(value) ?? [];
-  return amount ? (Number(amount) * ({ m: 60, h: 3600 }[unit] ?? 1)) / perSecond : undefined;
+  const amount = parseDuration(value);
+  return amount && amount / perSecond;
 }
 
 function listening(endsTls: boolean, readsHttp: boolean): BalancerPort["listens"] {

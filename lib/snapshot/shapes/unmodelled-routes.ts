@@ -9,7 +9,6 @@ export const virtualService = {
     http: list({
       match: list({
         uri: section({ exact: text, prefix: text }),
-        ignoreUriCase: flag,
         gateways: texts,
       }),
     }),
@@ -31,7 +30,7 @@ export const httpProxy = {
 };
 
 export const openShiftRoute = {
-  spec: section({ host: text, subdomain: text, path: text, wildcardPolicy: text }),
+  spec: section({ host: text, path: text, wildcardPolicy: text }),
   status: section({ ingress: list({ host: text }) }),
 };
 

@@ -1,4 +1,5 @@
 import type { Rule } from "@/lib/route-kinds/types";
+import { entryOf } from "@/lib/shared/collections";
 import { hiddenValue, rangesValue, type GuardValue } from "@/lib/snapshot/guard-values";
 import type { Ingress, KubeObject } from "@/lib/snapshot/objects";
 import { annotationPath, refOf } from "@/lib/snapshot/refs";
@@ -27,7 +28,7 @@ const OF_GROUP: Record<string, GuardKind> = {
 };
 
 export function albGuardKind(name: string): GuardKind | undefined {
-  return new Map(Object.entries({ ...OF_RULE, ...OF_GROUP })).get(name);
+  return entryOf(OF_RULE, name) ?? entryOf(OF_GROUP, name);
 }
 
 function guardValueOf({ metadata }: KubeObject, setting: string, value: string): GuardValue {

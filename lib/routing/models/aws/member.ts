@@ -49,6 +49,11 @@ const DECIDE_ROUTING = ["listen-ports", "ssl-redirect", "group.order", "use-rege
 
 const GROUP_NAME = /^([a-z0-9][-a-z0-9.]{0,61})?[a-z0-9]$/;
 
+/** With its default backend. */
+export function allRulesOf({ rules, defaultRule }: GroupMember): AlbRule[] {
+  return defaultRule ? [...rules, defaultRule] : rules;
+}
+
 /** A setting of the class beats the annotation. */
 export function effectiveValue(
   { ingress, settings }: Pick<GroupMember, "ingress" | "settings">,
@@ -131,7 +136,7 @@ export function targetTypeOf(
 }
 
 function checkTargets(snapshot: Snapshot, member: GroupMember, refuse: Refuse): void {
-  for (const { rule, action } of [...member.rules, member.defaultRule ?? []].flat()) {
+  for (const { rule, action } of allRulesOf(member)) {
     if (action.type !== "forward") continue;
     const { field } = rule;
     for (const backend of action.targets.flatMap((target): Backend | [] => target.backend ?? [])) {

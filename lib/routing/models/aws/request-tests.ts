@@ -3,6 +3,7 @@ import { exactly, startingWith } from "../../request-tests";
 import type { Condition, HostTests, TextTest } from "../../request-tests";
 import { loadBalancersFor } from "./load-balancer";
 import { namesHost, regexOf } from "./match";
+import { allRulesOf } from "./member";
 import type { AlbCondition, AlbRule, Pattern } from "./rules";
 
 function pathTest(pattern: Pattern): TextTest {
@@ -48,7 +49,7 @@ export function albRequestTests(snapshot: Snapshot, host: string): HostTests {
   const listeners = balancers.flatMap((balancer) => balancer.listeners);
   const rules = balancers
     .flatMap(({ members }) => members)
-    .flatMap((member) => [...member.rules, member.defaultRule ?? []].flat())
+    .flatMap(allRulesOf)
     .filter(
       ({ conditions }) =>
         conditions.every(({ on }) => on !== "host") || namesHost(conditions, host),

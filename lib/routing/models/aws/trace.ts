@@ -73,14 +73,12 @@ function answerOf(
   const unclean = uncleanPath(request, steps);
   if (unclean) return unclean;
 
-  const failing = ({ conditions }: AlbRule): AlbCondition | undefined =>
-    conditions.find((condition) => holds(condition, request) === false);
   // Conditions that we cannot read may add any path.
   const mayMatch = (rule: AlbRule): boolean =>
-    rule.unseen ? failing(rule)?.on !== "host" : !failing(rule);
+    rule.unseen ? failedCondition(rule, request)?.on !== "host" : !failedCondition(rule, request);
   const winner = listener.rules.find(mayMatch) ?? listener.defaultRule;
   const losers = (explain ? listener.rules : [])
-    .filter((rule) => rule !== winner && failing(rule)?.on !== "host")
+    .filter((rule) => rule !== winner && failedCondition(rule, request)?.on !== "host")
     .slice(0, MAX_LOSERS)
     .map((loser): Loser => ({ rule: loser.rule, reason: whyItLost(loser, winner, request) }));
   if (!winner) return { ...noRule(request, steps), losers };
@@ -97,10 +95,14 @@ function answerOf(
   return { ...result, rule: winner.rule, losers };
 }
 
+function failedCondition({ conditions }: AlbRule, request: Request): AlbCondition | undefined {
+  return conditions.find((condition) => holds(condition, request) === false);
+}
+
 /** Leaves out the values, since a header is often compared with a shared secret. */
 function whyItLost(loser: AlbRule, winner: AlbRule | undefined, request: Request): string {
   const { path } = request;
-  const failed = loser.conditions.find((condition) => holds(condition, request) === false);
+  const failed = failedCondition(loser, request);
   if (!failed) {
     const isSure = !loser.unseen && loser.conditions.every((each) => holds(each, request));
     return `It ${isSure ? "matches" : "may match"}, but ${winner ? describeRule(winner.rule) : "another rule"} is tried first.`;

@@ -11,7 +11,7 @@ import { backendStateOf } from "../../backends";
 import { isClaimedBy } from "../../claims";
 import { answerOfAny, noListener, noRule, notBuilt, uncleanPath } from "../../cloud-answers";
 import { parseBool } from "../../flags";
-import { portOf, withQuery } from "../../request";
+import { portOf, USUAL_PORTS, withQuery } from "../../request";
 import { describeRule, wildcardOf } from "../../rules";
 import type { Answer, Controller, Request, TraceOptions } from "../../types";
 import { unhealthyNameOf } from "./health";
@@ -66,7 +66,8 @@ function answerOfFrontend(
   const label = `${request.scheme.toUpperCase()}:${portOf(request)}`;
   const closed = (why: string): Answer =>
     noListener(label, `The load balancer of ${describe(ingress)} ${why}.`);
-  if (portOf(request) !== (isHttps ? 443 : 80)) return closed("listens on ports 80 and 443 only");
+  if (portOf(request) !== USUAL_PORTS[request.scheme])
+    return closed("listens on ports 80 and 443 only");
   if (isHttps)
     return ingress.spec?.tls?.length || CERTIFICATE_ANNOTATIONS.some((key) => annotations[key])
       ? undefined

@@ -1,5 +1,6 @@
 import type { GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
 import type { Rule } from "@/lib/route-kinds/types";
+import { USUAL_PORTS } from "@/lib/routing/request";
 import type { IngressRoute } from "@/lib/snapshot/objects";
 import { refKey } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
@@ -48,7 +49,7 @@ export function ingressRouteOriginOf(
       port: outsidePortOf(snapshot, exposure, entryPoint),
     }));
   return (
-    origins.find(({ scheme, port }) => port === (scheme === "https" ? 443 : 80)) ??
+    origins.find(({ scheme, port }) => port === USUAL_PORTS[scheme]) ??
     origins.find(({ port }) => port)
   );
 }

@@ -1,3 +1,4 @@
+import { USUAL_PORTS } from "@/lib/routing/request";
 import { namespaceOf } from "@/lib/snapshot/refs";
 import type { Container, Labels, Service, Workload } from "@/lib/snapshot/objects";
 import { isTcp, portsOf, servicesSelecting, targetPortOf } from "@/lib/snapshot/services";
@@ -181,7 +182,7 @@ export function arrivalOf(
   exposure: Exposure | undefined,
   { scheme, authority }: Pick<Request, "scheme" | "authority">,
 ): Arrival | undefined {
-  const usual = scheme === "https" ? 443 : 80;
+  const usual = USUAL_PORTS[scheme];
   const port = portIn(authority) ?? usual;
   const onPort = (outside: number): Arrival | undefined =>
     exposure && arrivalOnPort(snapshot, entryPoints, exposure, outside);
