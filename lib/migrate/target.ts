@@ -11,7 +11,12 @@ import {
   type Gateway,
 } from "@/lib/routing/gateway-api";
 import { dialectOf } from "@/lib/routing/models/gateway-spec";
-import { arrivalOf, CHECKED_VERSION, isTraefik, type Traefik } from "@/lib/routing/models/traefik";
+import {
+  CHECKED_VERSION,
+  isTraefik,
+  usualArrivalsOf,
+  type Traefik,
+} from "@/lib/routing/models/traefik";
 import { UserError } from "@/lib/shared/errors";
 import { listOf } from "@/lib/shared/text";
 import { updateTo } from "@/lib/snapshot/changes";
@@ -56,9 +61,7 @@ function findTraefik(snapshot: Snapshot, provider: "crd" | "gateway"): TraefikFa
   const all = running(standIns[0] ? snapshot.overlay(standIns.map(updateTo)) : snapshot);
   const traefik = all.find(({ settings }) => settings[provider]) ?? (all[0] as Traefik);
   const { settings, name } = traefik;
-  const [http, https] = (["http", "https"] as const).map((scheme) =>
-    arrivalOf(snapshot, settings.entryPoints, settings.exposure, { scheme, authority: "" }),
-  );
+  const { http, https } = usualArrivalsOf(snapshot, settings);
   const obstacles = [
     !settings.release.v3Syntax && `${name} is too old for these routes. Upgrade it to Traefik 3.`,
     !settings[provider] &&

@@ -3,7 +3,7 @@ import { editRoute } from "@/lib/owners/edits";
 import { findPort } from "@/lib/routing/backends";
 import { flagsOf, variableOf } from "@/lib/routing/flags";
 import { isOn } from "@/lib/routing/models/nginx";
-import { isTraefik } from "@/lib/routing/models/traefik";
+import { isTraefik, schemeByPort } from "@/lib/routing/models/traefik";
 import type { Service } from "@/lib/snapshot/objects";
 import { annotationPath, nameOf, refOf } from "@/lib/snapshot/refs";
 import { hasSelector, targetPortOf } from "@/lib/snapshot/services";
@@ -88,8 +88,7 @@ export const argocdRedirectLoop = defineCheck({
     const plainByTraefik =
       !nginxIngress &&
       claimsFor(snapshot, ingress).controllers.some(isTraefik) &&
-      port.port !== 443 &&
-      !port.name?.startsWith("https") &&
+      schemeByPort(port) === "http" &&
       !saysScheme;
     const server =
       plainByNginx || plainByTraefik ? secureServerBehind(snapshot, service) : undefined;

@@ -8,7 +8,7 @@ import {
 } from "@/lib/routing/gateway-api";
 import type { RouteObject } from "@/lib/route-kinds";
 import type { GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
-import { isTraefik } from "@/lib/routing/models/traefik";
+import { isTraefik, schemeByPort } from "@/lib/routing/models/traefik";
 import { isOn } from "@/lib/routing/models/nginx";
 import { changeFor } from "@/lib/snapshot/changes";
 import type { Ingress, IngressRoute, Service, ServicePort } from "@/lib/snapshot/objects";
@@ -127,8 +127,7 @@ function onTraefik(
     ...ingress.metadata.annotations,
     ...wrong?.service.metadata.annotations,
   }).some((key) => /(backend-protocol|serversscheme)$/.test(key));
-  if (!wrong || isSet || wrong.port.port === 443 || wrong.port.name?.startsWith("https"))
-    return undefined;
+  if (!wrong || isSet || schemeByPort(wrong.port) === "https") return undefined;
 
   const scheme = wrong.protocol === "GRPC" ? "h2c" : "https";
   const plan =
@@ -161,8 +160,7 @@ function* onIngressRoute(
     if (!target) continue;
     const { rule, port, protocol } = target;
     const path = [...rule.backends[0].field, "scheme"];
-    const byPort = port.port === 443 || port.name?.startsWith("https") ? "https" : "http";
-    const sent = valueAt(route, path) || byPort;
+    const sent = valueAt(route, path) || schemeByPort(port);
     // Many gRPC servers use TLS, and many HTTP servers take h2c.
     const isWrong = sent === "http" ? protocol !== "HTTP" : sent === "https" && protocol === "HTTP";
     if (!isWrong) continue;

@@ -25,8 +25,8 @@ import {
   type NotCheckedResult,
   type Precondition,
 } from "../define";
-import { exposureOf, urlsOf } from "../ingress-facts";
-import { traefikOf } from "./traefik-facts";
+import { urlsOf } from "../ingress-facts";
+import { traefikOf, withExposure } from "./traefik-facts";
 
 export const OWN_ROUTE_KINDS = ["IngressRoute", "HTTPRoute", "GRPCRoute"] as const;
 
@@ -121,13 +121,7 @@ export function routeFix(
   draft: Omit<FixDraft, "plan">,
   edits: Edit[],
 ): FixDraft {
-  const exposure = exposureOf(snapshot, route);
-  return {
-    ...draft,
-    plan: editRoute(snapshot, route, edits),
-    safe: draft.safe && !exposure,
-    consequence: [draft.consequence, exposure].filter(Boolean).join(" ") || undefined,
-  };
+  return withExposure(snapshot, route, { ...draft, plan: editRoute(snapshot, route, edits) });
 }
 
 export function settingsUnread(what: string, { name }: Traefik): NotCheckedResult {

@@ -1,7 +1,7 @@
 import { rulesOf } from "@/lib/route-kinds";
 import { requestMatching } from "@/lib/routing/example-matches";
 import { exampleRequest } from "@/lib/routing/examples";
-import { arrivalOf } from "@/lib/routing/models/traefik/config/entry-points";
+import { usualArrivalsOf } from "@/lib/routing/models/traefik/config/entry-points";
 import { trace } from "@/lib/routing/trace";
 import type { IngressRoute } from "@/lib/snapshot/objects";
 import { describe } from "@/lib/snapshot/refs";
@@ -19,10 +19,9 @@ export function tlsMismatchOf(
 ): Fault | NotCheckedResult | undefined {
   const traefik = traefikOfRoute(snapshot, route);
   if (!traefik) return undefined;
-  const { entryPoints, exposure, certain } = traefik.settings;
-  const [plain, secure] = (["http", "https"] as const).map(
-    (scheme) => arrivalOf(snapshot, entryPoints, exposure, { scheme, authority: "" })?.entryPoint,
-  );
+  const { certain } = traefik.settings;
+  const { http, https } = usualArrivalsOf(snapshot, traefik.settings);
+  const [plain, secure] = [http?.entryPoint, https?.entryPoint];
   if (!plain || !secure || plain === secure) return undefined;
   const { tls, entryPoints: written = [] } = route.spec ?? {};
   const wrong = tls ? plain : secure;

@@ -1,11 +1,12 @@
 import { findPort } from "@/lib/routing/backends";
+import { schemeByPort } from "@/lib/routing/models/traefik";
 import { optionOf } from "@/lib/routing/models/traefik/providers/ingress/annotations";
 import { nameOf, refOf, valueAt } from "@/lib/snapshot/refs";
 import { present } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
-import { defineCheck, fault, notChecked } from "../define";
+import { defineCheck, fault } from "../define";
 import { backendRulesOf, urlsOf } from "../ingress-facts";
-import { isServedByTraefik, traefikOfRoute } from "./route-facts";
+import { isServedByTraefik, settingsUnread, traefikOfRoute } from "./route-facts";
 import { traefikOf } from "./traefik-facts";
 
 export const traefikBackendUnverifiable = defineCheck({
@@ -36,13 +37,10 @@ export const traefikBackendUnverifiable = defineCheck({
         : ["scheme", "serversTransport"].map((name) =>
             valueAt(route, [...rule.backends[0].field, name]),
           );
-      const isHttps = scheme
-        ? scheme === "https"
-        : port.port === 443 || port.name?.startsWith("https");
-      if (!isHttps || transport) continue;
+      if ((scheme || schemeByPort(port)) !== "https" || transport) continue;
       if (!traefik.settings.certain) {
         const what = `Whether Traefik trusts the certificate of Service ${nameOf(service)}`;
-        yield notChecked(what, `the settings of ${traefik.name} cannot be read`);
+        yield settingsUnread(what, traefik);
         continue;
       }
       const why = scheme

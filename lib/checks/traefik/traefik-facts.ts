@@ -2,7 +2,7 @@ import { uniqueBy } from "@/lib/shared/collections";
 import { editDirectly, editRoute } from "@/lib/owners/edits";
 import { claimsOf } from "@/lib/routing/claims";
 import { isTraefik, type Traefik } from "@/lib/routing/models/traefik/config/settings";
-import { rulesOf } from "@/lib/route-kinds";
+import { rulesOf, type RouteObject } from "@/lib/route-kinds";
 import { isServedByIngressProvider } from "@/lib/routing/models/traefik/table";
 import type { Edit } from "@/lib/snapshot/changes";
 import type { Ingress, Service } from "@/lib/snapshot/objects";
@@ -88,15 +88,20 @@ export function annotationFix(
   draft: Omit<FixDraft, "plan">,
   edits: Edit[],
 ): FixDraft {
-  const exposure = exposureOf(snapshot, ingress);
-  return {
-    ...draft,
-    plan:
-      holder.kind === "Ingress" ? editRoute(snapshot, holder, edits) : editDirectly(holder, edits),
-    safe: draft.safe && !exposure,
-    consequence: [draft.consequence, exposure].filter(Boolean).join(" ") || undefined,
-  };
+  const plan =
+    holder.kind === "Ingress" ? editRoute(snapshot, holder, edits) : editDirectly(holder, edits);
+  return withExposure(snapshot, ingress, { ...draft, plan });
 }
 
 export const isOnTraefik: Precondition<"Ingress"> = ({ snapshot, object }) =>
   traefikOf(snapshot, object) !== undefined;
+
+/** A fix that exposes something says so, and is not safe. */
+export function withExposure(snapshot: Snapshot, route: RouteObject, fix: FixDraft): FixDraft {
+  const exposure = exposureOf(snapshot, route);
+  return {
+    ...fix,
+    safe: fix.safe && !exposure,
+    consequence: [fix.consequence, exposure].filter(Boolean).join(" ") || undefined,
+  };
+}

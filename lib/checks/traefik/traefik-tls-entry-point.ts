@@ -1,6 +1,6 @@
 import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import { exampleUrl } from "@/lib/routing/examples";
-import { arrivalOf } from "@/lib/routing/models/traefik/config/entry-points";
+import { usualArrivalsOf } from "@/lib/routing/models/traefik/config/entry-points";
 import {
   annotationsOf,
   parseList,
@@ -42,10 +42,9 @@ export const traefikTlsEntryPoint = defineCheck({
     const [subject] = value ? annotatedFor(snapshot, ingress) : [];
     if (!subject) return;
     const { traefik } = subject;
-    const { entryPoints, exposure, certain } = traefik.settings;
-    const [plain, secure] = (["http", "https"] as const).map(
-      (scheme) => arrivalOf(snapshot, entryPoints, exposure, { scheme, authority: "" })?.entryPoint,
-    );
+    const { certain } = traefik.settings;
+    const { http, https } = usualArrivalsOf(snapshot, traefik.settings);
+    const [plain, secure] = [http?.entryPoint, https?.entryPoint];
     const written = parseList(value).filter(Boolean);
     if (!plain || !secure || plain === secure) return;
     if (!written.every((name) => name.toLowerCase() === plain.name)) return;

@@ -1,6 +1,7 @@
 import type { Backend as WrittenBackend } from "@/lib/route-kinds/types";
 import { backendStateOf, findPort } from "@/lib/routing/backends";
 import { backendTlsPolicyOf } from "@/lib/routing/gateway-api";
+import { schemeByPort } from "@/lib/routing/models/traefik";
 import type { ServicePort } from "@/lib/snapshot/objects";
 import { qualifiedName } from "@/lib/snapshot/refs";
 import { present, type Snapshot } from "@/lib/snapshot/snapshot";
@@ -96,7 +97,7 @@ export function upstreamOf(source: Source, backend: Backend): Upstream {
   const service = `Service ${qualifiedName(backend)}`;
   const port = portOf(snapshot, backend);
   const looksLikeTls =
-    backend.port === 443 || String(port?.name ?? backend.port).startsWith("https");
+    schemeByPort({ port: backend.port, name: String(port?.name ?? backend.port) }) === "https";
   const usesTls = protocol.endsWith("S");
   if (target.name === "gateway-api") {
     const hasPolicy = backendTlsPolicyOf(snapshot, backend).state === "present";

@@ -1,6 +1,6 @@
 import { editDirectly, editRoute } from "@/lib/owners/edits";
 import { findPort } from "@/lib/routing/backends";
-import { isTraefik } from "@/lib/routing/models/traefik";
+import { isTraefik, schemeByPort } from "@/lib/routing/models/traefik";
 import type { ServicePort } from "@/lib/snapshot/objects";
 import { annotationPath, describe, refOf, valueAt } from "@/lib/snapshot/refs";
 import { portsOf } from "@/lib/snapshot/services";
@@ -46,8 +46,7 @@ function switching(
 }
 
 function traefikScheme(written: unknown, port: ServicePort): string {
-  if (typeof written === "string") return written;
-  return port.port === 443 || port.name?.startsWith("https") ? "https" : "http";
+  return typeof written === "string" ? written : schemeByPort(port);
 }
 
 /** Each comes twice, since an id has to say which protocol its fix proposes. */

@@ -16,6 +16,17 @@ import { optionOf } from "./providers/ingress/annotations";
 import { textOf } from "./providers/nginx/annotations";
 import { routersOfRule, tableOf } from "./table";
 
+/** How Traefik dials a Service's port when nothing names a scheme. */
+export function schemeByPort({
+  port,
+  name,
+}: {
+  port?: number | string;
+  name?: string;
+}): "http" | "https" {
+  return port === 443 || name?.startsWith("https") ? "https" : "http";
+}
+
 /** No snapshot keeps the headers that a Middleware sets, and Host may be one. */
 function maySetHost(snapshot: Snapshot, route: RouteObject): boolean {
   return referencesOf(route).some(({ ref }) => {
@@ -32,8 +43,7 @@ function asWritten(
 ): Forwarding {
   const { rule, backend, host } = handover;
   const port = servicePortOf(snapshot, backend.service);
-  const looksLikeTls =
-    (port?.port ?? backend.service.port) === 443 || Boolean(port?.name?.startsWith("https"));
+  const looksLikeTls = schemeByPort(port ?? { port: backend.service.port }) === "https";
   if (route.kind !== "Ingress" && route.kind !== "IngressRoute") {
     const forwarding = gatewayForwarding(snapshot, handover);
     const usesTls = port?.appProtocol

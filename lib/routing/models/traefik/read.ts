@@ -61,8 +61,9 @@ function rivalryOf(
   const compare = byRank(settings);
   const open = new Set(doorsOf(router, settings));
   const path = pathTestOf(router.matcher);
+  const tables = tablesFor(snapshot, traefik, router.host ?? host);
   const rivals = routersNear(
-    tablesFor(snapshot, traefik, router.host ?? host),
+    tables,
     path && path.kind !== "regex" ? path.value : leadOf(router.matcher),
   );
 
@@ -95,7 +96,6 @@ function rivalryOf(
     !(rival.auxiliary || rival.doubt || isSameRoute(rival.rule, rule)) &&
     [...open].every((door) => doorsOf(rival, settings).includes(door)) &&
     !("dropped" in load(snapshot, settings, rival));
-  const tables = tablesFor(snapshot, traefik, router.host ?? host);
   const hiding = open.size > 0 ? rulesHiding(router, tables, isAhead) : [];
   if (hiding.length > 0)
     return {

@@ -198,3 +198,14 @@ export function arrivalOf(
   const caveat = `Port ${port} is taken to lead to entry point ${entryPoint.name}: no Service or host port in sight says so.`;
   return exposure || port !== usual ? { entryPoint, caveat } : { entryPoint };
 }
+
+/** Where requests to ports 80 and 443 arrive. */
+export function usualArrivalsOf(
+  snapshot: Snapshot,
+  { entryPoints, exposure }: { entryPoints: EntryPoint[]; exposure?: Exposure },
+): { http?: Arrival; https?: Arrival } {
+  const [http, https] = (["http", "https"] as const).map((scheme) =>
+    arrivalOf(snapshot, entryPoints, exposure, { scheme, authority: "" }),
+  );
+  return { http, https };
+}
