@@ -17,7 +17,7 @@ export const hasRewriteTarget: Precondition<"Ingress"> = ({ snapshot, object }) 
   nginxIngressOf(snapshot, object)?.loaded.values.has("rewrite-target") ?? false;
 
 /** Anything but the usual case: no class annotation, and one controller in sight that takes it. */
-export const hasDoubtfulClass: Precondition<"Ingress"> = ({ snapshot, object }) => {
+export const hasUnusualClass: Precondition<"Ingress"> = ({ snapshot, object }) => {
   const { controllers } = claimsFor(snapshot, object);
   return (
     controllers.length !== 1 ||

@@ -12,7 +12,7 @@ To silence a finding, list its check id or its own id in the object's \`ingress-
 annotation, separated by commas, or pass \`--ignore ID\`. Silenced findings are still counted, and
 \`--show-silenced\` lists them.
 
-Services are judged only when a route, a controller or an admission webhook uses them, except that
+Services are checked only when a route, a controller or an admission webhook uses them, except that
 every pending LoadBalancer is reported. Matters of taste, such as named ports, Service types,
 traffic policies and replica counts, are not checked. Nor are DNS, the network plugin's own policies and private keys.`;
 

@@ -185,7 +185,7 @@ function alongTrace(snapshot: Snapshot, answer: Trace): PathFinding[] {
     ...gatewayFindingsOfRequest(snapshot, request, parents),
     ...(answer.rule ? taken : [...expected, ...near])
       .flatMap((rule) => sharedBy(snapshot, rule))
-      .filter(({ hop }) => isInDoubt(answer, hop)),
+      .filter(({ hop }) => hasTroubleAt(answer, hop)),
     ...taken.flatMap((rule) =>
       findingsOfRule(snapshot, rule)
         .filter(({ about }) =>
@@ -212,7 +212,7 @@ function alongTrace(snapshot: Snapshot, answer: Trace): PathFinding[] {
 }
 
 /** A controller can have faults that a request does not meet, such as a spare address. */
-function isInDoubt({ steps }: Trace, hop: Hop): boolean {
+function hasTroubleAt({ steps }: Trace, hop: Hop): boolean {
   return steps.some(
     (step) =>
       (step.hop === hop && step.state !== "ok") ||

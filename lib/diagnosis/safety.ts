@@ -42,12 +42,12 @@ export const withSafetyConfirmed = defineQuery(
     let trialsLeft = trialsFor(subject);
     const faults = result.faults.map((seen) => {
       const fixes = seen.finding.fixes.map((fix) => {
-        const doubt =
+        const reason =
           fix.safe &&
           (trialsLeft-- > 0
-            ? doubtAbout(snapshot, seen.finding, fix)
+            ? whyUnsafe(snapshot, seen.finding, fix)
             : "This object has too many fixes to try each, so read the preview before applying.");
-        return doubt ? { ...fix, safe: false, consequence: doubt } : fix;
+        return reason ? { ...fix, safe: false, consequence: reason } : fix;
       });
       return { ...seen, finding: { ...seen.finding, fixes } };
     });
@@ -55,7 +55,7 @@ export const withSafetyConfirmed = defineQuery(
   },
 );
 
-function doubtAbout(snapshot: Snapshot, finding: Finding, fix: Fix): string | undefined {
+function whyUnsafe(snapshot: Snapshot, finding: Finding, fix: Fix): string | undefined {
   const written = fix.changes.map((change) => updateFor(snapshot, change));
   const crowded = written.some(
     ({ object }) =>

@@ -110,8 +110,8 @@ export function planSites(
       }
       converted.add(key);
       // The real controller may serve such an Ingress, with guards that we have not read.
-      const doubt = controller.settings.certain ? undefined : ignored[0];
-      convert(conversion, site, withheld.get(siteKey(site)) ?? doubt);
+      const whyIgnored = controller.settings.certain ? undefined : ignored[0];
+      convert(conversion, site, withheld.get(siteKey(site)) ?? whyIgnored);
       site.certificates = certificatesOf(snapshot, site);
       return site;
     });

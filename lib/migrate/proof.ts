@@ -126,13 +126,13 @@ export function prove(
           ? { ...each, hosts: hosts[0] === undefined ? each.hosts : hosts }
           : [];
       });
-      const doubts = diff.unproven.filter(({ host }) => isOwn(host));
+      const ownUnproven = diff.unproven.filter(({ host }) => isOwn(host));
       for (const each of own.filter(({ inherent }) => !inherent))
         for (const host of each.hosts.filter(isOwn))
           append(differences, byHost.get(host) as WrittenSite, each);
-      for (const { host, reason } of doubts)
+      for (const { host, reason } of ownUnproven)
         append(unproven, byHost.get(host) as WrittenSite, reason);
-      return { differences: own, unproven: doubts };
+      return { differences: own, unproven: ownUnproven };
     }),
   );
   const takeovers = destinations.flatMap((each) => takeoversAt(conversion, after, each));

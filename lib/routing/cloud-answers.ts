@@ -45,16 +45,16 @@ export function uncleanPath({ path }: Request, before: TraceStep[]): Answer | un
 export function answerOfAny(request: Request, all: { name: string; answer: Answer }[]): Answer {
   const [first, second] = all;
   if (!first || !second) return first?.answer ?? noRule(request, []);
-  const doubt = `${listOf(all.map(({ name }) => name))} each have a load balancer for this host, and DNS decides which one a client reaches.`;
+  const dnsDecides = `${listOf(all.map(({ name }) => name))} each have a load balancer for this host, and DNS decides which one a client reaches.`;
   const serving = all
     .map((each) => each.answer)
     .filter(({ outcome, rule }) => rule ?? ["redirect", "unknown"].includes(outcome));
   const [chosen = first.answer, ...others] = serving;
   return others.some((other) => !sameAnswer(chosen, other, BESIDE_THE_ROUTE))
-    ? unknownAnswer("listener", doubt)
+    ? unknownAnswer("listener", dnsDecides)
     : {
         ...chosen,
-        guardsUnseen: others.length > 0 ? doubt : undefined,
-        caveats: [...chosen.caveats, doubt],
+        guardsUnseen: others.length > 0 ? dnsDecides : undefined,
+        caveats: [...chosen.caveats, dnsDecides],
       };
 }

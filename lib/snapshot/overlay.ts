@@ -106,7 +106,7 @@ export class Overlay implements Snapshot {
     return !this.isAffected(key);
   }
 
-  /** A value that the base has computed since the last check is judged by its own reads. */
+  /** A value that the base has computed since the last check is affected only through its own reads. */
   private isAffected(read: string): boolean {
     if (this.affected.has(read)) return true;
     const entry = this.memo.peek(read);

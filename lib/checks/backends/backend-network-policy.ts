@@ -68,7 +68,7 @@ export const backendNetworkPolicy = defineCheck({
   severity: "warning",
   title: "NetworkPolicy blocks the controller",
   description:
-    "NetworkPolicies isolate a backend's pods and none admits the controller's pods on the target port. It is a warning because enforcement depends on the network plugin, whose own policy kinds we do not read. Egress policies, `ipBlock` rules, controllers on the host network and the proxies that a Gateway API implementation makes for each Gateway are not judged.",
+    "NetworkPolicies isolate a backend's pods and none admits the controller's pods on the target port. It is a warning because enforcement depends on the network plugin, whose own policy kinds we do not read. Egress policies, `ipBlock` rules, controllers on the host network and the proxies that a Gateway API implementation makes for each Gateway are not checked.",
   remedy:
     "Add a rule with a `namespaceSelector` for the controller's namespace and a `podSelector` for its pods.",
   subjects: ROUTE_KINDS,

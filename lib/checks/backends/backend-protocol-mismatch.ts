@@ -63,7 +63,7 @@ function mismatch(
   });
 }
 
-function doubtAbout({ protocol, certain }: Target): string | undefined {
+function riskOfSwitching({ protocol, certain }: Target): string | undefined {
   if (protocol === "GRPC") return "This assumes that the gRPC server does not use TLS.";
   return certain && protocol === "HTTPS"
     ? undefined
@@ -111,7 +111,7 @@ function onNginx(
         title: `Set backend-protocol to ${wrong.protocol}`,
         plan,
         safe: true,
-        consequence: doubtAbout(wrong),
+        consequence: riskOfSwitching(wrong),
       },
     ],
   });
@@ -135,7 +135,7 @@ function onTraefik(
       ? { changes: changeFor(wrong.service, [setAnnotation(TRAEFIK_SCHEME, scheme)]) }
       : undefined;
   const consequence =
-    doubtAbout(wrong) ??
+    riskOfSwitching(wrong) ??
     "Traefik verifies the backend's certificate unless a ServersTransport says otherwise.";
   return mismatch(snapshot, ingress, "HTTP", wrong, {
     at: wrong.rule.field,
@@ -175,7 +175,7 @@ function* onIngressRoute(
           title: `Set the scheme to ${scheme}`,
           plan: editRoute(snapshot, route, [{ path, value: scheme }]),
           consequence:
-            doubtAbout(target) ??
+            riskOfSwitching(target) ??
             "Traefik verifies the backend's certificate unless a ServersTransport says otherwise.",
         },
       ],

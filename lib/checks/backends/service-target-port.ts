@@ -30,7 +30,7 @@ export const serviceTargetPort = defineCheck({
   severity: "error",
   title: "targetPort is not exposed by the pods",
   description:
-    "A used port's `targetPort` is a name that no pod declares (an error), or a number other than the ones that the pods declare and probe (a warning, since declaring is optional). Pods that declare no port, or only ones such as metrics, are not judged by number.",
+    "A used port's `targetPort` is a name that no pod declares (an error), or a number other than the ones that the pods declare and probe (a warning, since declaring is optional). Pods that declare no port, or only ones such as metrics, are not checked by number.",
   remedy: "Set `targetPort` to the port that the container listens on.",
   subjects: ["Service"],
   reads: ["controllers", "webhooks", "EndpointSlice", "Pod", "Service"],

@@ -4,7 +4,7 @@ import { present } from "@/lib/snapshot/snapshot";
 import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { defineCheck, fault } from "../define";
 import { claimsFor } from "../ingress-facts";
-import { hasDoubtfulClass } from "../preconditions";
+import { hasUnusualClass } from "../preconditions";
 import { controllersWithClass, setClass } from "./class-choices";
 
 export const classAnnotationDeprecated = defineCheck({
@@ -17,7 +17,7 @@ export const classAnnotationDeprecated = defineCheck({
   remedy: "Move the value to `spec.ingressClassName`.",
   subjects: ["Ingress"],
   reads: ["controllers"],
-  when: hasDoubtfulClass,
+  when: hasUnusualClass,
   *run({ snapshot, object: ingress }) {
     const annotation = ingress.metadata.annotations?.[CLASS_ANNOTATION];
     if (

@@ -8,7 +8,7 @@ import { listAll } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { claimsFor, ingressUrls } from "../ingress-facts";
-import { hasDoubtfulClass } from "../preconditions";
+import { hasUnusualClass } from "../preconditions";
 import { controllersWithClass, setClass } from "./class-choices";
 
 /** A Deployment and a DaemonSet behind one published Service are one controller in two parts. */
@@ -28,7 +28,7 @@ export const classClaimedTwice = defineCheck({
   subjects: ["Ingress"],
   reads: ["controllers"],
   needs: ["workloads"],
-  when: hasDoubtfulClass,
+  when: hasUnusualClass,
   *run({ snapshot, object: ingress }) {
     const { controllers } = claimsFor(snapshot, ingress);
     if (new Set(controllers.map(identityOf)).size < 2) return;

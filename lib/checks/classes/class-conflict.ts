@@ -14,7 +14,7 @@ import {
   leadsToRayDashboard,
   setAnnotation,
 } from "../ingress-facts";
-import { hasDoubtfulClass } from "../preconditions";
+import { hasUnusualClass } from "../preconditions";
 import { classFixes, controllersWithClass, setClass } from "./class-choices";
 
 /** Up to 1.26 the API server refused any create that had both, even with equal values. */
@@ -37,7 +37,7 @@ export const classConflict = defineCheck({
   remedy: "Keep one of the two.",
   subjects: ["Ingress"],
   reads: ["controllers", "Service"],
-  when: hasDoubtfulClass,
+  when: hasUnusualClass,
   *run({ snapshot, object: ingress }) {
     const field = ingress.spec?.ingressClassName;
     const annotation = ingress.metadata.annotations?.[CLASS_ANNOTATION];

@@ -11,7 +11,7 @@ import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor, ingressUrls } from "../ingress-facts";
-import { hasDoubtfulClass } from "../preconditions";
+import { hasUnusualClass } from "../preconditions";
 import { classFixes } from "./class-choices";
 import { describeRefusals, foreignAddressOf, foreignAddressReason } from "./unclaimed";
 
@@ -36,7 +36,7 @@ export const classMissing = defineCheck({
   subjects: ["Ingress"],
   reads: ["controllers", "Node", "Service"],
   checksPlanned: true,
-  when: hasDoubtfulClass,
+  when: hasUnusualClass,
   *run({ snapshot, object: ingress }) {
     const { field, annotation } = classChoiceOf(snapshot, ingress);
     if (field !== undefined || annotation !== undefined) return;
@@ -60,14 +60,14 @@ export const classMissing = defineCheck({
     const why = byDefault
       ? `Class ${byDefault.metadata.name} is the default, but the API server fills that in only on create, and an operator may clear it again.`
       : "No IngressClass is the default class.";
-    const doubt = snapshot.coverage.Node
+    const caveat = snapshot.coverage.Node
       ? "We cannot see the Nodes, which would show GKE, whose own controller takes such an Ingress. "
       : "";
     yield fault({
-      severity: doubt ? "warning" : "error",
+      severity: caveat ? "warning" : "error",
       at: CLASS_FIELD,
       summary: `Ingress ${nameOf(ingress)} has no class, so no controller takes it.`,
-      detail: `None of its rules is served. ${why} ${doubt}${describeRefusals(claims)}`.trim(),
+      detail: `None of its rules is served. ${why} ${caveat}${describeRefusals(claims)}`.trim(),
       urls: ingressUrls(snapshot, [ingress]),
       fixes: classFixes(snapshot, [ingress]),
       symptomOf: [CAUSE.class(ingress)],

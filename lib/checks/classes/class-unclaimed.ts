@@ -6,7 +6,7 @@ import { CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked } from "../define";
 import { claimsFor, ingressUrls } from "../ingress-facts";
-import { hasDoubtfulClass } from "../preconditions";
+import { hasUnusualClass } from "../preconditions";
 import { classFixes, isKnownToBeMissing } from "./class-choices";
 import {
   describeClasses,
@@ -27,7 +27,7 @@ export const classUnclaimed = defineCheck({
   reads: ["controllers", "Service"],
   needs: ["workloads"],
   checksPlanned: true,
-  when: hasDoubtfulClass,
+  when: hasUnusualClass,
   *run({ snapshot, object: ingress }) {
     const { field, annotation } = classChoiceOf(snapshot, ingress);
     const name = field ?? annotation;

@@ -3,7 +3,7 @@ import { classFixes } from "../classes/class-choices";
 import { defineCheck, fault, notChecked } from "../define";
 import { CAUSE } from "../causes";
 import { claimsFor, ingressUrls } from "../ingress-facts";
-import { hasDoubtfulClass } from "../preconditions";
+import { hasUnusualClass } from "../preconditions";
 
 export const controllerNotWatching = defineCheck({
   id: "controller-not-watching",
@@ -17,7 +17,7 @@ export const controllerNotWatching = defineCheck({
   reads: ["controllers", "Service"],
   needs: ["workloads", "Namespace"],
   checksPlanned: true,
-  when: hasDoubtfulClass,
+  when: hasUnusualClass,
   *run({ snapshot, object: ingress }) {
     const { controllers, refusals, unseen } = claimsFor(snapshot, ingress);
     const refusal = refusals.find(({ cause }) => cause === "namespace");

@@ -11,7 +11,7 @@ export const deletionStuck = defineCheck({
   severity: "warning",
   title: "Deletion is stuck on a finalizer",
   description:
-    "An Ingress or a Service was deleted more than 15 minutes ago and a finalizer still holds it. No other check judges an object that is being deleted.",
+    "An Ingress or a Service was deleted more than 15 minutes ago and a finalizer still holds it. No other check looks at an object that is being deleted.",
   remedy:
     "Get the finalizer's controller working. Removing the finalizer by hand can leave a cloud load balancer behind.",
   subjects: ["Ingress", "Service"],

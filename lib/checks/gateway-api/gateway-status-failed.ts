@@ -59,7 +59,7 @@ function faultsOf(snapshot: Snapshot, object: StatusHolder, report: StatusReport
       severity: isStarting ? "info" : isBroken ? "error" : "warning",
       summary: `The status of ${subject} says ${condition.type}=${condition.status}${condition.reason ? `, ${condition.reason}` : ""}.`,
       detail:
-        `It reads ${(isRoute(object) ? [condition] : current).map(quote).join(", and ")}. We found no cause in the objects that we read, so look at the controller's log. ${report.doubt ?? ""}`.trim(),
+        `It reads ${(isRoute(object) ? [condition] : current).map(quote).join(", and ")}. We found no cause in the objects that we read, so look at the controller's log. ${report.caveat ?? ""}`.trim(),
       transient: isStarting,
       explains: report.explains,
       symptomOf: report.causesOf(condition),

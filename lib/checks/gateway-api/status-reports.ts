@@ -40,7 +40,7 @@ export interface StatusReport {
   conditions: readonly StatusCondition[];
   /** Another report of this object may be healthy, and then traffic still flows. */
   isPartial?: boolean;
-  doubt?: string;
+  caveat?: string;
   explains: string[];
   causesOf(condition: StatusCondition): string[];
 }
@@ -89,7 +89,7 @@ function routeReports(snapshot: Snapshot, route: GatewayRoute): StatusReport[] {
           at: ["status", "parents", position],
           conditions,
           isPartial: !only(attachments) || !current,
-          doubt: current
+          caveat: current
             ? undefined
             : `We cannot see whether ${controllerName} still serves that parent.`,
           explains: [],

@@ -43,7 +43,7 @@ function fixesFor(snapshot: Snapshot, controller: Controller, lone: BalancerHop[
         "stop-expecting",
         "Turn off the PROXY protocol on the controller",
         allAgree && hop.listener.toStopProxyProtocol,
-        `${LOSES_ADDRESS}${hop.proxyProtocolDoubt ? " If the header is sent after all, every host breaks." : ""}`,
+        `${LOSES_ADDRESS}${hop.proxyProtocolCaveat ? " If the header is sent after all, every host breaks." : ""}`,
       ),
     ];
   const { config } = hop.listener.toAcceptProxyProtocol;
@@ -54,7 +54,7 @@ function fixesFor(snapshot: Snapshot, controller: Controller, lone: BalancerHop[
     ...fix(
       "accept",
       "Turn on the PROXY protocol on the controller",
-      (!config || (allAgree && !hop.proxyProtocolDoubt)) && { config, flags },
+      (!config || (allAgree && !hop.proxyProtocolCaveat)) && { config, flags },
       config
         ? "Requests that bypass the load balancer, such as those from inside the cluster, then fail. Whoever reaches the pods directly can name any client address, unless proxy-real-ip-cidr is set."
         : "Any private address may then name a client's address. Narrow the ranges to the load balancer's.",
@@ -90,10 +90,10 @@ export const loadBalancerProxyProtocol = defineCheck({
       ? `On ${ports}, ${hop.name} starts each connection with a PROXY header that ${controller.name} does not expect. Every host answers 400 over HTTP, and TLS handshakes fail.`
       : `${controller.name} demands a PROXY header, and on ${ports} ${hop.name} sends none. Connections are dropped, and the log says "broken header".`;
     yield fault({
-      severity: hop.proxyProtocolDoubt ? "warning" : "error",
+      severity: hop.proxyProtocolCaveat ? "warning" : "error",
       at: ["metadata", "annotations"],
       summary: `The PROXY protocol is on for ${hop.sendsProxyProtocol ? `Service ${nameOf(service)}, but not for its controller` : `the controller, but not for its Service ${nameOf(service)}`}.`,
-      detail: `${effect} ${hop.proxyProtocolDoubt ?? ""}`.trim(),
+      detail: `${effect} ${hop.proxyProtocolCaveat ?? ""}`.trim(),
       ...everythingBehind(snapshot, controller),
       fixes: fixesFor(snapshot, controller, lone),
     });

@@ -10,7 +10,7 @@ export const apiVersionRemoved = defineCheck({
   severity: "error",
   title: "Ingress uses a removed API version",
   description:
-    "A manifest uses `extensions/v1beta1` or `networking.k8s.io/v1beta1`, which Kubernetes stopped serving in 1.22. The other checks judge its converted form, and offer their fixes once it is converted.",
+    "A manifest uses `extensions/v1beta1` or `networking.k8s.io/v1beta1`, which Kubernetes stopped serving in 1.22. The other checks read its converted form, and offer their fixes once it is converted.",
   remedy: "Convert it to `networking.k8s.io/v1`.",
   subjects: ["Ingress"],
   reads: [],

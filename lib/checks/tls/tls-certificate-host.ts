@@ -31,13 +31,13 @@ export const tlsCertificateHost = defineCheck({
       if (uncovered.length === 0) continue;
       const fallback = fallbackFor(snapshot, holder, uncovered);
       // A route may use a wildcard listener's plain HTTP twin alone, and Traefik pools its certificates.
-      const isInDoubt = listeners
+      const mayNotMatter = listeners
         ? !listeners.some(({ hostname }) => uncovered.includes(hostname))
         : holder.kind === "IngressRoute";
-      const isReissued = reissued && !(listeners && isInDoubt);
+      const isReissued = reissued && !(listeners && mayNotMatter);
       yield fault({
         key,
-        severity: fallback ? "info" : reissued || isInDoubt ? "warning" : "error",
+        severity: fallback ? "info" : reissued || mayNotMatter ? "warning" : "error",
         at,
         summary: `The certificate in Secret ${secret.name} does not cover ${listOf(uncovered)}, a host of ${describe(holder)}.`,
         detail: `It is valid for ${listOf(certificate.names) || "no host name"}. ${fallback ?? "Browsers warn about the certificate that they get."}${isReissued ? " cert-manager should issue a new one." : ""}`,

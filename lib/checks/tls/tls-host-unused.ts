@@ -16,7 +16,7 @@ export const tlsHostUnused = defineCheck({
   severity: "warning",
   title: "TLS host matches no rule",
   description:
-    "A host under `spec.tls` is served by no rule, alias or www redirect of any Ingress. It is a warning when a rule's host is left without TLS, which points to a typo, and advice when it is only an extra name. Controllers other than ingress-nginx and Traefik are not judged.",
+    "A host under `spec.tls` is served by no rule, alias or www redirect of any Ingress. It is a warning when a rule's host is left without TLS, which points to a typo, and advice when it is only an extra name. Controllers other than ingress-nginx and Traefik are not checked.",
   remedy: "Make the TLS host equal to the rule's host.",
   subjects: ["Ingress"],
   reads: ["controllers"],

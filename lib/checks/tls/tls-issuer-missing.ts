@@ -34,7 +34,7 @@ export const tlsIssuerMissing = defineCheck({
   severity: "error",
   title: "cert-manager issuer does not exist",
   description:
-    "An Ingress, Gateway or ListenerSet names an Issuer or ClusterIssuer that does not exist, or exists as the other kind. It is a warning while the Secret still holds a certificate. External issuers, named with `issuer-group`, are not judged.",
+    "An Ingress, Gateway or ListenerSet names an Issuer or ClusterIssuer that does not exist, or exists as the other kind. It is a warning while the Secret still holds a certificate. External issuers, named with `issuer-group`, are not checked.",
   remedy:
     "Use `cert-manager.io/cluster-issuer` for a ClusterIssuer, and `cert-manager.io/issuer` for an Issuer in the same namespace.",
   subjects: REQUESTING_KINDS,

@@ -198,7 +198,7 @@ export const tlsRequestRefused = defineCheck({
         ({ certificate, secret }) =>
           certificate.state === "absent" && !isFilled(snapshot, holder, secret.name),
       );
-      const doubt =
+      const caveat =
         entry !== undefined && entries.some((each) => certificatesFor(snapshot, each).unseen)
           ? " We cannot see whether a Certificate of its own fills the Secret."
           : "";
@@ -207,9 +207,9 @@ export const tlsRequestRefused = defineCheck({
       yield fault({
         key,
         at,
-        severity: unissued.length > 0 && !doubt ? "error" : "warning",
+        severity: unissued.length > 0 && !caveat ? "error" : "warning",
         summary: `cert-manager ${entry === undefined ? "refuses" : "skips"} ${describe(holder)}: ${reason}.`,
-        detail: `It makes or updates no Certificate for ${entry === undefined ? "any of its TLS entries" : "that entry"}.${unissued[0] ? ` The Secret does not exist, so ${unissued[0].listeners ? "HTTPS fails on its listeners" : "clients get the controller's default certificate"}.` : ""}${doubt}`,
+        detail: `It makes or updates no Certificate for ${entry === undefined ? "any of its TLS entries" : "that entry"}.${unissued[0] ? ` The Secret does not exist, so ${unissued[0].listeners ? "HTTPS fails on its listeners" : "clients get the controller's default certificate"}.` : ""}${caveat}`,
         urls: entries.flatMap(({ urls }) => urls),
         fixes: remedies.map(({ edits, safe, ...remedy }) => ({
           ...remedy,

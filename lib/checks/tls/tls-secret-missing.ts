@@ -64,7 +64,7 @@ export const tlsSecretMissing = defineCheck({
       const fallback = fallbackFor(snapshot, holder, entry.hosts);
       const controllers = isRoute(holder) ? claimsFor(snapshot, holder).controllers : [];
       const onTraefik = holder.kind === "IngressRoute" || controllers.some(isTraefik);
-      const isInDoubt =
+      const mayHaveDefault =
         !fallback &&
         controllers.some(({ workload }) => !workload) &&
         runningControllers(snapshot).unseen !== undefined;
@@ -81,7 +81,7 @@ export const tlsSecretMissing = defineCheck({
           "Routing still works, but clients get the controller's default certificate, which is self-signed unless you set one.",
         isSkipped &&
           "cert-manager makes a certificate only for a listener that has a hostname, and a Secret in its own namespace.",
-        isInDoubt && "We cannot see whether the controller has one.",
+        mayHaveDefault && "We cannot see whether the controller has one.",
         elsewhere.length > 0 &&
           `A Secret of that name is in another namespace (${listOf(elsewhere.map(namespaceOf))})${advice} to ${secret.namespace}.`,
         similar.length > 0 && `The namespace has ${listOf(similar)}.`,
@@ -89,7 +89,7 @@ export const tlsSecretMissing = defineCheck({
       yield fault({
         ...marks,
         key: entry.key,
-        severity: fallback ? "info" : onTraefik || isInDoubt ? "warning" : "error",
+        severity: fallback ? "info" : onTraefik || mayHaveDefault ? "warning" : "error",
         at,
         summary: `The TLS Secret ${entry.key} of ${describe(holder)} does not exist${entry.key === secret.name ? " in its namespace" : ""}.`,
         detail: hints.filter(Boolean).join(" "),

@@ -36,10 +36,11 @@ export function tlsMismatchOf(
     })
     .map((request) => trace(snapshot, request, { brief: true }));
   const urls = traces.filter(({ outcome }) => outcome === "not-found").map(({ url }) => url);
-  const doubt = traces.find(({ outcome }) => outcome === "unknown");
+  const unknown = traces.find(({ outcome }) => outcome === "unknown");
   if (urls.length === 0)
     return (
-      doubt && notChecked(`Whether another route serves ${doubt.url}`, doubt.caveats.join(" "))
+      unknown &&
+      notChecked(`Whether another route serves ${unknown.url}`, unknown.caveats.join(" "))
     );
   const shared = { urls, symptomOf: [CAUSE.reachability(route)] };
   if (tls) {

@@ -54,14 +54,14 @@ export const traefikTlsEntryPoint = defineCheck({
       .filter(({ host }) => secured.includes(host))
       .map((rule) => exampleUrl(snapshot, rule))
       .map((url) => trace(snapshot, parseRequest(url), { brief: true }));
-    const doubt = traces.find(({ outcome }) => outcome === "unknown");
-    if (doubt)
-      yield notChecked(`Whether another route serves ${doubt.url}`, doubt.caveats.join(" "));
+    const unknown = traces.find(({ outcome }) => outcome === "unknown");
+    if (unknown)
+      yield notChecked(`Whether another route serves ${unknown.url}`, unknown.caveats.join(" "));
     const urls = traces.filter(({ outcome }) => outcome === "not-found").map(({ url }) => url);
     if (urls.length === 0) return;
     // In files, the Ingress that serves HTTPS beside a redirect may be out of sight.
-    const isInDoubt = !certain || snapshot.coverage.Ingress !== undefined;
-    if (isInDoubt && annotationsOf(ingress).options.has("router.middlewares")) return;
+    const isUncertain = !certain || snapshot.coverage.Ingress !== undefined;
+    if (isUncertain && annotationsOf(ingress).options.has("router.middlewares")) return;
     const corrected = [...written, secure.name].join(",");
     const draft = {
       slug: "add-entry-point",
@@ -69,7 +69,7 @@ export const traefikTlsEntryPoint = defineCheck({
       consequence: `Its routes and Middlewares start answering on ${secure.name} too.`,
     };
     yield fault({
-      severity: isInDoubt ? "warning" : "error",
+      severity: isUncertain ? "warning" : "error",
       at: annotationPath(key),
       summary: `Ingress ${nameOf(ingress)} has a TLS host, but is tied to the plain entry point ${plain.name}.`,
       detail: `HTTPS arrives on the entry point ${secure.name}, which router.entrypoints leaves out, so ${listOf(urls)} gets 404.`,

@@ -30,7 +30,7 @@ function stoppedAt(hop: BalancerHop, request: Request): Answer | undefined {
   if (hop.provider && hop.listens !== "tcp" && hop.endsTls !== isHttps)
     return fails("Wrong protocol", `expects ${hop.endsTls ? "TLS" : "plain HTTP"}`);
 
-  const side = hop.proxyProtocolDoubt ? undefined : loneProxySide(hop);
+  const side = hop.proxyProtocolCaveat ? undefined : loneProxySide(hop);
   if (side === "controller")
     return fails("PROXY protocol", "sends no PROXY header, so the controller drops the connection");
   if (side === "balancer")
@@ -79,17 +79,17 @@ export function throughBalancer(
     hop.sendsProxyProtocol && "sends a PROXY header",
     `leads to the controller's port ${targetPortOf(hop.port)}`,
   ].filter(Boolean);
-  const isInDoubt = loneProxySide(hop) !== undefined;
+  const isOneSided = loneProxySide(hop) !== undefined;
   const step = stepOf(
     hop,
-    isInDoubt ? "unknown" : "ok",
+    isOneSided ? "unknown" : "ok",
     hop.endsTls ? "TLS ends in front" : "Load balancer",
     `${hop.provider ? "" : "is assumed to be one that "}${does.join(", ")}`,
   );
-  const doubt = `Only one side seems to use the PROXY protocol. ${hop.proxyProtocolDoubt}`;
+  const caveat = `Only one side seems to use the PROXY protocol. ${hop.proxyProtocolCaveat}`;
   return {
     ...result,
     steps: [step, ...result.steps],
-    caveats: isInDoubt ? [doubt, ...result.caveats] : result.caveats,
+    caveats: isOneSided ? [caveat, ...result.caveats] : result.caveats,
   };
 }

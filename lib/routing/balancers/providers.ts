@@ -47,7 +47,7 @@ const aws: BalancerProvider = {
     // The cloud provider's own NLB ignores the annotation, so people set this in AWS instead.
     const isAutoMode = spec?.loadBalancerClass === "eks.amazonaws.com/nlb";
     const mayIgnore = isAutoMode || (isNetwork && !byController);
-    const doubt = isAutoMode
+    const caveat = isAutoMode
       ? "EKS Auto Mode does not support the proxy-protocol annotation, and we cannot see the target group."
       : "With the type nlb, Kubernetes' own AWS provider ignores the proxy-protocol annotation, and the target group may have been changed by hand.";
     // That of a TLS listener cannot be changed.
@@ -63,7 +63,7 @@ const aws: BalancerProvider = {
       ),
       encryptsAgain: endsTls && (backend === "ssl" || (!isNetwork && backend === "https")),
       sendsProxyProtocol: get("proxy-protocol") === "*" || byAttribute === true,
-      proxyProtocolDoubt: mayIgnore && byAttribute === undefined ? doubt : undefined,
+      proxyProtocolCaveat: mayIgnore && byAttribute === undefined ? caveat : undefined,
       keepsSourceAddress: isNetwork && (attribute("preserve_client_ip") ?? !hasIpTargets),
       idleSeconds: isNetwork ? seconds(tcpIdle, 350) : seconds(get("connection-idle-timeout"), 60),
       ...(byAttribute === undefined && switchedBy(`${AWS}proxy-protocol`, "*")),
@@ -89,7 +89,7 @@ const gcp: BalancerProvider = {
   read: () => ({
     ...PASSES_THROUGH,
     name: "the Google Cloud load balancer",
-    proxyProtocolDoubt: "A proxy or a service attachment in front of it may send it.",
+    proxyProtocolCaveat: "A proxy or a service attachment in front of it may send it.",
   }),
 };
 
@@ -100,7 +100,7 @@ const azure: BalancerProvider = {
     ...PASSES_THROUGH,
     name: "the Azure Load Balancer",
     sendsProxyProtocol: parseBool(get("pls-proxy-protocol")) ?? false,
-    proxyProtocolDoubt: "Only a Private Link service, or a proxy in front, sends it.",
+    proxyProtocolCaveat: "Only a Private Link service, or a proxy in front, sends it.",
     idleSeconds: seconds(get("load-balancer-tcp-idle-timeout"), 240, 1 / 60),
   }),
 };
@@ -118,7 +118,7 @@ const digitalOcean: BalancerProvider = {
         ...PASSES_THROUGH,
         name,
         sendsProxyProtocol,
-        proxyProtocolDoubt: "The type REGIONAL_NETWORK passes packets on as they are.",
+        proxyProtocolCaveat: "The type REGIONAL_NETWORK passes packets on as they are.",
       };
     const passes = parseBool(get("tls-passthrough")) ?? false;
     const hasCertificate = Boolean(get("certificate-id") ?? get("certificate-name"));
@@ -152,7 +152,7 @@ const hetzner: BalancerProvider = {
       name: "the Hetzner load balancer",
       listens: protocol === "http" || protocol === "https" ? protocol : "tcp",
       sendsProxyProtocol: sends ?? false,
-      proxyProtocolDoubt:
+      proxyProtocolCaveat:
         sends === undefined ? "The cloud controller may turn it on for every Service." : undefined,
       keepsSourceAddress: false,
       idleSeconds: seconds(get("http-timeout-idle")),

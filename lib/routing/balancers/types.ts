@@ -11,7 +11,7 @@ export interface BalancerPort {
   encryptsAgain?: boolean;
   sendsProxyProtocol: boolean;
   /** Why the truth about the PROXY protocol may be the opposite. */
-  proxyProtocolDoubt?: string;
+  proxyProtocolCaveat?: string;
   /** Packets reach the node from the client's own address. Missing when that varies. */
   keepsSourceAddress?: boolean;
   /** Missing when it is not known. */

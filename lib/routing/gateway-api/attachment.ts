@@ -141,9 +141,9 @@ function select(
     if (admitted.state === "refused") return [];
     admitting.push(listener);
     if (hostnames.length === 0) return [];
-    const doubt = admitted.state === "unseen" ? admitted.reason : listener.unseen;
-    if (!doubt) return [{ listener, hostnames }];
-    const why = `We cannot tell whether listener ${listener.name} of ${describeRef(owner)} takes routes from namespace ${namespace}: ${doubt}`;
+    const reason = admitted.state === "unseen" ? admitted.reason : listener.unseen;
+    if (!reason) return [{ listener, hostnames }];
+    const why = `We cannot tell whether listener ${listener.name} of ${describeRef(owner)} takes routes from namespace ${namespace}: ${reason}`;
     return [{ listener, hostnames, unseen: why }];
   });
   if (listeners.some((each) => !each.unseen)) return { state: "attached", listeners };

@@ -125,8 +125,8 @@ export const listenersOf = defineQuery(
       unseen = sets.unseen;
       for (const set of [...sets.items].sort(bySeniority)) {
         const admitted = admitsSet(snapshot, gateway, set);
-        const doubt = admitted.state === "unseen" ? admitted.reason : undefined;
-        if (admitted.state !== "refused") owners.push(writtenIn(set, refOf(gateway), doubt));
+        const reason = admitted.state === "unseen" ? admitted.reason : undefined;
+        if (admitted.state !== "refused") owners.push(writtenIn(set, refOf(gateway), reason));
       }
     }
     const items = withConflicts(owners);

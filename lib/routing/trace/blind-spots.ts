@@ -7,9 +7,9 @@ import { claimsOf } from "../claims";
 import type { Request, Trace } from "../types";
 import { routesNaming } from "./hosts";
 
-/** Why a 404 on this host is in doubt: a route there may have a controller that we cannot see. */
-const doubtfulClaim = defineQuery(
-  "doubtful-claim",
+/** Why a 404 on this host may be wrong: a route there may have a controller that we cannot see. */
+const unseenClaim = defineQuery(
+  "unseen-claim",
   (host: string) => host,
   (snapshot: Snapshot, host: string): string | undefined => {
     for (const route of host ? routesNaming(snapshot, host) : routesOnHost(snapshot, "").items) {
@@ -40,11 +40,11 @@ export function withBlindSpots(snapshot: Snapshot, { host }: Request, top: Trace
     ...unknownAnswer("rule", reason),
     losers: top.losers,
   });
-  const doubt =
-    doubtfulClaim(snapshot, host) ??
-    doubtfulClaim(snapshot, "") ??
+  const reason =
+    unseenClaim(snapshot, host) ??
+    unseenClaim(snapshot, "") ??
     (top.controller ? undefined : unexplainedAddress(snapshot, host));
-  if (doubt) return unknown(doubt);
+  if (reason) return unknown(reason);
 
   const { unseen } = routesOnHost(snapshot, host);
   if (!unseen) return top;

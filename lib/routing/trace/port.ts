@@ -40,7 +40,7 @@ export function stepForPort(
   const port = dialledPortOf(request);
   const isUsual = port === USUAL_PORTS[request.scheme];
   if (step.state !== "ok") return undefined;
-  const doubt = (text: string): TraceStep => ({
+  const notSeen = (text: string): TraceStep => ({
     ...step,
     state: "unknown",
     label: `Port ${port} not seen`,
@@ -50,9 +50,9 @@ export function stepForPort(
   if (open.length === 0)
     return isUsual || steps.some(({ hop }) => hop === "listener")
       ? undefined
-      : doubt(`We cannot see whether port ${port} leads to this controller.`);
+      : notSeen(`We cannot see whether port ${port} leads to this controller.`);
   if (!open.includes(port))
-    return doubt(
+    return notSeen(
       `Port ${port} is not among the controller's ports, ${listOf(open, 8)}. This URL works only if something in front forwards to one of them.`,
     );
 

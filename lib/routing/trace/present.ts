@@ -13,7 +13,7 @@ interface Entry {
   steps: TraceStep[];
   address?: string;
   /** Why the request may not get in. */
-  doubt?: string;
+  caveat?: string;
 }
 
 /** Puts the way to the controller before its answer. */
@@ -27,7 +27,7 @@ export function presented(
   const traced: Trace = { url: request.url, ...result, controller: controller.name };
   if (brief) return traced;
   const source = result.rule && routeAt(snapshot, result.rule.source);
-  const { steps, address, doubt }: Entry =
+  const { steps, address, caveat }: Entry =
     modelOf(controller).entryOf?.(snapshot, controller) ??
     entryByWorkload(snapshot, controller, request, result, source);
   const fragment =
@@ -40,7 +40,7 @@ export function presented(
     address,
     steps: [...steps, ...result.steps],
     caveats: [
-      ...(doubt ? [doubt] : []),
+      ...(caveat ? [caveat] : []),
       ...controller.assumptions,
       ...(source?.kind === "Ingress" ? assumedClass(snapshot, source) : []),
       ...result.caveats,
@@ -59,8 +59,8 @@ function entryByWorkload(
   const reported = source ? adapterOf(source).addresses(source) : [];
   const { step, address } = externalAddressOf(snapshot, controller, reported);
   const onPort = stepForPort(snapshot, controller, request, step, result);
-  const doubt = onPort?.state === "unknown" ? onPort.text : undefined;
-  return { steps: [onPort ?? step, controllerStep(snapshot, controller)], address, doubt };
+  const caveat = onPort?.state === "unknown" ? onPort.text : undefined;
+  return { steps: [onPort ?? step, controllerStep(snapshot, controller)], address, caveat };
 }
 
 function assumedClass(snapshot: Snapshot, { spec }: Ingress): string[] {

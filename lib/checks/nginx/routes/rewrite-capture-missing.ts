@@ -52,7 +52,7 @@ export const rewriteCaptureMissing = defineCheck({
   severity: "error",
   title: "Rewrite names a capture that the path lacks",
   description:
-    "`rewrite-target` uses `$N`, and a path of the Ingress has fewer groups, so that part is always empty. An `Exact` path has no rest to lose and is not judged.",
+    "`rewrite-target` uses `$N`, and a path of the Ingress has fewer groups, so that part is always empty. An `Exact` path has no rest to lose and is not checked.",
   remedy: "Add the group to the path, or use a group that it has.",
   subjects: ["Ingress"],
   reads: ["controllers", "Service"],

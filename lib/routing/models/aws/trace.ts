@@ -84,10 +84,10 @@ function answerOf(
   if (!winner) return { ...noRule(request, steps), losers };
 
   const open = winner.conditions.find((condition) => holds(condition, request) === undefined);
-  const doubt =
+  const whyUnknown =
     winner.unseen ??
     (open && `${describeRule(winner.rule)} answers if its ${open.on} condition holds.`);
-  if (doubt) return { ...unknownAnswer("rule", doubt, steps), losers };
+  if (whyUnknown) return { ...unknownAnswer("rule", whyUnknown, steps), losers };
   const how = winner.rule.isDefault
     ? "No rule matches, so the default backend answers"
     : "The first rule that matches";

@@ -7,19 +7,19 @@ import { candidatesIn, matchEntry, patternProblemOf } from "./match";
 import { firstOf, hasWrittenPattern, hostnameRank } from "./precedence";
 import { seniorRouteOf, type Entry, type Table } from "./table";
 
-/** With `doubt`, the specification or an implementation leaves the winner open. */
+/** With `whyUnknown`, the specification or an implementation leaves the winner open. */
 export interface Choice {
   winner?: Entry;
   /** The other rules that match, or may. */
   rivals?: Entry[];
-  doubt?: string;
+  whyUnknown?: string;
   caveats: string[];
 }
 
 /** Doubled slashes, dot segments, and escapes of slashes or of characters that need none. */
 const UNCLEAN_PATH = /\/\/|\/\.\.?(\/|$)|\\|%(2[d-f]|3\d|[46][1-9a-f]|[57][\da]|5[cf]|7e)/i;
 
-function doubtAbout(
+function whyWinnerUnknown(
   winner: Entry,
   rivals: readonly Entry[],
   tables: readonly Table[],
@@ -67,20 +67,20 @@ function virtualHostOf(tables: readonly Table[], dialect: Dialect): Table | unde
 export function choose(tables: readonly Table[], request: Request, dialect?: Dialect): Choice {
   const { path } = request;
   if (tables.length > 0 && UNCLEAN_PATH.test(path)) {
-    const doubt =
+    const whyUnknown =
       "Each implementation has its own way to clean escapes, dot segments and doubled slashes before matching.";
-    return { doubt, caveats: [] };
+    return { whyUnknown, caveats: [] };
   }
   const budget = newBudget();
   const acceptedKind = dialect ? undefined : seniorRouteOf(tables)?.kind;
   const candidates = candidatesIn(tables, path).filter(
     ({ route }) => route.kind === (acceptedKind ?? route.kind),
   );
-  const doubts = new Map<Entry, string>();
+  const unknownMatches = new Map<Entry, string>();
   const possible = candidates.filter((entry) => {
     const verdict = matchEntry(entry, request, budget, dialect);
     if (verdict.state === "unknown")
-      doubts.set(entry, `${describeRule(entry.rule)} ${verdict.reason}.`);
+      unknownMatches.set(entry, `${describeRule(entry.rule)} ${verdict.reason}.`);
     return verdict.state !== "missed";
   });
   const broken = candidates.find((entry) => patternProblemOf(entry, dialect));
@@ -99,7 +99,8 @@ export function choose(tables: readonly Table[], request: Request, dialect?: Dia
 
   // Another match of the same rule shares its backends, and is no rival.
   const rivals = possible.filter((entry) => entry.rule.backends !== winner.rule.backends);
-  const doubt = doubts.get(winner) ?? doubtAbout(winner, rivals, tables, dialect);
+  const whyUnknown =
+    unknownMatches.get(winner) ?? whyWinnerUnknown(winner, rivals, tables, dialect);
   if (winner.unseen) caveats.push(`${winner.unseen} We assume that it does.`);
   if (!dialect && hasWrittenPattern(winner))
     caveats.push(
@@ -113,5 +114,5 @@ export function choose(tables: readonly Table[], request: Request, dialect?: Dia
     caveats.push(
       `An implementation that ranks routes by their own hostnames, without the listener's, would prefer ${describeRule(byOwnHostname.rule)}.`,
     );
-  return { winner, rivals, doubt, caveats };
+  return { winner, rivals, whyUnknown, caveats };
 }

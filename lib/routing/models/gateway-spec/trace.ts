@@ -82,7 +82,7 @@ function noRule({ host, path }: Request, hasRules: boolean): Answer {
 }
 
 /** Keeps the hops that still hold. */
-function doubted(result: Answer, reason: string): Answer {
+function asUnknown(result: Answer, reason: string): Answer {
   const held = result.steps.filter(
     ({ hop, state }: TraceStep) => hop === "listener" && state !== "broken",
   );
@@ -98,7 +98,7 @@ function answerOn(
 ): Answer {
   const tables = tablesOn(snapshot, arrival.key, request.host);
   const choice = choose(tables, request, controller.settings.dialect);
-  const { winner, doubt, caveats } = choice;
+  const { winner, whyUnknown, caveats } = choice;
   const policies = policiesOn(snapshot, controller, arrival.listener, winner);
   const result = winner
     ? served(snapshot, controller, request, arrival, winner)
@@ -120,13 +120,13 @@ function answerOn(
       result.limits = limitsOf(winner, controller.settings.dialect, policies.limits);
   }
   if (explain) {
-    const entries = doubt ? [] : tables.flatMap((table) => table.entries);
+    const entries = whyUnknown ? [] : tables.flatMap((table) => table.entries);
     const beaten = beatenRules(controller, request, entries, winner);
     const strays = strayRules(snapshot, controller, request.host, tables);
     result.losers = (winner ? [...beaten, ...strays] : [...strays, ...beaten]).slice(0, MAX_LOSERS);
   }
-  const reason = doubt ?? policies.items.find(({ overrides }) => overrides)?.text;
-  return reason ? doubted(result, reason) : result;
+  const reason = whyUnknown ?? policies.items.find(({ overrides }) => overrides)?.text;
+  return reason ? asUnknown(result, reason) : result;
 }
 
 export function traceGateway(
@@ -142,6 +142,6 @@ export function traceGateway(
       : answerOn(snapshot, controller, request, arrival, explain);
   const { unseen } = controller.settings;
   return unseen && result.outcome === "not-found"
-    ? doubted(result, `${result.steps.at(-1)?.text} But ${unseen.reason}`)
+    ? asUnknown(result, `${result.steps.at(-1)?.text} But ${unseen.reason}`)
     : result;
 }

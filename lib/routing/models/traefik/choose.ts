@@ -76,12 +76,13 @@ export function choose(
       continue;
     }
     const verdict = verdictOn(router.matcher, visit);
-    const doubt = router.doubt ?? (typeof verdict === "boolean" ? undefined : verdict.unknown);
+    const whyUnknown =
+      router.whyUnknown ?? (typeof verdict === "boolean" ? undefined : verdict.unknown);
     const relative = best.findIndex(
       (other) => router.family && other.router.family === router.family,
     );
-    if (relative < 0) best.push({ router, doubt, ...loaded });
-    else if (best[relative]?.doubt) best[relative] = { router, doubt, ...loaded };
+    if (relative < 0) best.push({ router, whyUnknown, ...loaded });
+    else if (best[relative]?.whyUnknown) best[relative] = { router, whyUnknown, ...loaded };
     if (best.length > MOST_TIED) break;
   }
   return { best, dropped };

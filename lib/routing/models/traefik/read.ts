@@ -71,7 +71,8 @@ function rivalryOf(
   for (const rival of rivals) {
     const order = compare(rival, router);
     if (order > 0 || (order === 0 && tied)) continue;
-    if (!rival.rule || rival.auxiliary || rival.doubt || isSameRoute(rival.rule, rule)) continue;
+    if (!rival.rule || rival.auxiliary || rival.whyUnknown || isSameRoute(rival.rule, rule))
+      continue;
     if (!implies(router.matcher, rival.matcher)) continue;
     // Of two rules that tie on the very same requests, only the second is reported.
     if (
@@ -93,7 +94,7 @@ function rivalryOf(
   const isAhead = (rival: Router): boolean =>
     compare(rival, router) < 0 &&
     rival.rule !== undefined &&
-    !(rival.auxiliary || rival.doubt || isSameRoute(rival.rule, rule)) &&
+    !(rival.auxiliary || rival.whyUnknown || isSameRoute(rival.rule, rule)) &&
     [...open].every((door) => doorsOf(rival, settings).includes(door)) &&
     !("dropped" in load(snapshot, settings, rival));
   const hiding = open.size > 0 ? rulesHiding(router, tables, isAhead) : [];

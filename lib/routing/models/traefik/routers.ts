@@ -82,7 +82,7 @@ export interface Router {
   dropped?: string;
   problems?: Problem[];
   /** Why we cannot tell whether Traefik loads it. */
-  doubt?: string;
+  whyUnknown?: string;
 }
 
 export function priorityOf(text: string): number {

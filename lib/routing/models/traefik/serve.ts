@@ -20,7 +20,7 @@ import type { Upstream } from "./upstreams";
 export interface Contender extends LoadedRouter {
   router: Router;
   /** Why we cannot tell whether it matches, or whether Traefik has it. */
-  doubt?: string;
+  whyUnknown?: string;
 }
 
 function listenerSteps({ listener }: Router, entryPoint: EntryPoint): TraceStep[] {
@@ -228,7 +228,7 @@ function split(parts: { result: Answer; share: number }[]): Answer | undefined {
 function answerOf(
   snapshot: Snapshot,
   settings: TraefikSettings,
-  { router, actions, destinations, doubt }: Contender,
+  { router, actions, destinations, whyUnknown }: Contender,
   entryPoint: EntryPoint,
   passage: Passage,
 ): Answer {
@@ -236,8 +236,8 @@ function answerOf(
   const before = listenerSteps(router, entryPoint);
   const steps = [...before, routerStep(router, entryPoint)];
   const start = { passage, steps, caveats: router.caveat ? [router.caveat] : [] };
-  if (doubt) {
-    const reason = `We cannot tell whether router ${router.text} answers: ${doubt}.`;
+  if (whyUnknown) {
+    const reason = `We cannot tell whether router ${router.text} answers: ${whyUnknown}.`;
     return withProgress(start, unknownAnswer("rule", reason, before));
   }
   const refused = entryPoint.refusedEscapes.find((escape) =>

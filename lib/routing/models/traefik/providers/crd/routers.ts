@@ -80,7 +80,7 @@ function tlsOf(
   return { tls: true, tlsOption, breaksTls: true, problems };
 }
 
-type RuleFacts = Pick<Router, "text" | "matcher" | "problems" | "doubt" | "caveat">;
+type RuleFacts = Pick<Router, "text" | "matcher" | "problems" | "whyUnknown" | "caveat">;
 
 function ruleOf(traefik: Traefik, { rule, written, terms = [] }: RouteAlternative): RuleFacts {
   const { match = "", kind } = written;
@@ -104,9 +104,9 @@ function ruleOf(traefik: Traefik, { rule, written, terms = [] }: RouteAlternativ
   if (parsed.state !== "parsed") {
     const unread = { text: `routes[${rule.field[2]}]`, matcher: meant };
     if (parsed.state === "too-large")
-      return { ...unread, doubt: `we do not read its rule, since ${parsed.problem}` };
+      return { ...unread, whyUnknown: `we do not read its rule, since ${parsed.problem}` };
     return hasPlaceholder(match.replace(/`[^`]*`/g, ""))
-      ? { ...unread, doubt: "its rule holds a placeholder" }
+      ? { ...unread, whyUnknown: "its rule holds a placeholder" }
       : { ...unread, problems: refused(`its rule does not parse: ${parsed.problem}`) };
   }
 

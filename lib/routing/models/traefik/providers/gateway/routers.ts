@@ -151,7 +151,7 @@ export function gatewayRouters(
           ...(failing.length > 0 ? failing : problems),
         ],
         caveat: attached.caveat,
-        doubt: settings.release.gateway.isModelled
+        whyUnknown: settings.release.gateway.isModelled
           ? unseen?.replace(/\.$/, "")
           : "we do not model the Gateway provider of releases before 3.2",
       };

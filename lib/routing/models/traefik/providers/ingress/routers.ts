@@ -60,7 +60,7 @@ export function ingressRouters(
   const breaksTls = !skipped && tlsOptions !== "default" && !tlsOptions.includes("@");
   const [problem] = annotationsOf(ingress).problems;
   const shared = {
-    doubt:
+    whyUnknown:
       problem &&
       `${problem.key} is unknown to Traefik ${CHECKED_VERSION}, and this release is newer`,
     caveat:

@@ -138,7 +138,7 @@ function routersOf(
           : text
             ? undefined
             : "it has neither a host nor a path"),
-      doubt:
+      whyUnknown:
         rule.isDefault && hostsOf(ingress).length > 1
           ? `the default backend of ${describe(ingress)} serves only one of its hosts, chosen by chance`
           : undefined,
