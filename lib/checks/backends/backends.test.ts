@@ -184,6 +184,10 @@ testCheck("backend-protocol-mismatch", {
       says: /HTTPS port 443/,
       fixes: ["Set backend-protocol to HTTPS"],
     },
+    "HTTPS with more endpoints than replicas, where the pods are read": {
+      objects: site({ ...tls, service: { ...tls.service, endpoints: 2 } }, { port: 443 }),
+      says: /HTTPS port 443/,
+    },
     gRPC: { objects: site(grpc), says: /gRPC port/, fixes: ["Set backend-protocol to GRPC"] },
     "HTTPS by the container's name": {
       objects: site({
