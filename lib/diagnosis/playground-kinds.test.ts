@@ -1,7 +1,9 @@
 import { load } from "js-yaml";
 import { expect, it } from "vitest";
+import { rulesOf } from "@/lib/route-kinds";
 import { clusterOf } from "@/tests/support/traefik";
 import { playRule } from "./playground";
+import { fingerprintOf } from "./rule-address";
 
 const API_VERSIONS = {
   HTTPRoute: "gateway.networking.k8s.io/v1",
@@ -68,4 +70,18 @@ it.each([
   const { spec, pathTypes } = play("IngressRoute", { routes: [{ match }] }, { path: "/new" }, path);
   expect(spec.routes[0].match).toBe(edited);
   expect(pathTypes.length > 0).toBe(edited !== match);
+});
+
+it("shows the mappings of the hostname that was chosen", () => {
+  const metadata = { namespace: "shop", name: "app" };
+  const route = {
+    apiVersion: API_VERSIONS.HTTPRoute,
+    kind: "HTTPRoute",
+    metadata,
+    spec: { hostnames: ["a.test", "b.test"], rules: [{}] },
+  };
+  const fingerprint = fingerprintOf(rulesOf(route)[1]);
+  const address = { kind: "HTTPRoute", ...metadata, rule: 0, path: 0, fingerprint };
+  const { mappings } = playRule(clusterOf([route]), address, { path: "/app" });
+  expect(mappings[0].trace.url).toBe("http://b.test/app/");
 });

@@ -1,9 +1,10 @@
+import { dequal } from "dequal";
 import { rulesOf, type RouteKindName, type RouteObject } from "@/lib/route-kinds";
 import { positionsOf } from "@/lib/route-kinds/describe";
 import type { Rule } from "@/lib/route-kinds/types";
 import { UserError } from "@/lib/shared/errors";
 import { hashOf } from "@/lib/shared/hash";
-import { qualifiedName } from "@/lib/snapshot/refs";
+import { namespaceOf, qualifiedName } from "@/lib/snapshot/refs";
 
 /** Names a rule by its `positionsOf`. */
 export interface RuleAddress {
@@ -36,5 +37,15 @@ export function ruleAt(route: RouteObject, address: RuleAddress): Rule {
   throw new UserError(
     "not-found",
     `${route.kind} ${qualifiedName(address)} has no such path; it may have been edited or removed.`,
+  );
+}
+
+/** A Gateway API route has a rule in each place for every hostname, so the host tells them apart. */
+export function ruleAfterEdit(edited: RouteObject, before: Rule): Rule {
+  const place = positionsOf(before);
+  return (
+    rulesOf(edited).find(
+      (each) => !each.isDefault && each.host === before.host && dequal(positionsOf(each), place),
+    ) ?? ruleAt(edited, { namespace: namespaceOf(edited), name: edited.metadata.name, ...place })
   );
 }
