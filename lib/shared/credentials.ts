@@ -5,7 +5,7 @@ export const SWITCH = /^(true|false|yes|no|on|off|always|never|canary|beta|stabl
 
 /** Of a header, a cookie or a query parameter. */
 export function isCredentialName(name: string): boolean {
-  return /auth|cookie|token|key|secret|sess|pass|pwd|credential|signature|[cx]srf|jwt|(^|[^a-z])(sig|sid|code|otp|pin|ticket)$/i.test(
+  return /auth|cookie|token|key|secret|sess|pass|pwd|cred(?!it)|(?<!de|as)sig|[cx]srf|jwt|(^|[^a-z])(sid|code|otp|pin|ticket)$/i.test(
     name,
   );
 }

@@ -1,6 +1,6 @@
-import { asksCertManager } from "@/lib/checks/tls/issuer-annotations";
 import { controllerContainerOf, workloadOf } from "@/lib/routing/controllers";
 import { flagsOf } from "@/lib/routing/flags";
+import { asksCertManager } from "@/lib/routing/issuer-annotations";
 import { serverOf, type NginxController, type Server } from "@/lib/routing/models/nginx";
 import { wildcardOf } from "@/lib/routing/rules";
 import { certificateCovers, certificateOf } from "@/lib/snapshot/certificates";

@@ -45,13 +45,15 @@ it("writes out $host, and declares a lost sign-in page", () => {
   expect(plan.host()).toMatchObject(because("differs", /auth-signin/));
 });
 
-it.each(["https://me:hunter2@sso.test/auth", "https://sso.test/auth?api_key=hunter2"])(
-  "puts no credential in its output: %s",
-  (url) => {
-    const { manifests, hosts, differences, notes } = migrated(behind(url), "traefik", {
-      controller: { args: ["--enable-annotation-validation=false"] },
-    });
-    expect(hosts).toMatchObject([because("blocked", /credential/)]);
-    expect(JSON.stringify([manifests, hosts, differences, notes])).not.toContain("hunter2");
-  },
-);
+it.each([
+  "https://me:hunter2@sso.test/auth",
+  "https://sso.test/auth?api_key=hunter2",
+  "https://sso.test/auth?app=shop&jwt=hunter2",
+  "https://sso.test/auth?creds=hunter2",
+])("puts no credential in its output: %s", (url) => {
+  const { manifests, hosts, differences, notes } = migrated(behind(url), "traefik", {
+    controller: { args: ["--enable-annotation-validation=false"] },
+  });
+  expect(hosts).toMatchObject([because("blocked", /credential/)]);
+  expect(JSON.stringify([manifests, hosts, differences, notes])).not.toContain("hunter2");
+});

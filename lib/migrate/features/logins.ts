@@ -1,13 +1,18 @@
 import { findPort } from "@/lib/routing/backends";
 import { describeGuard, type Guard } from "@/lib/routing/guards";
+import { isCredentialName } from "@/lib/shared/credentials";
 import { loginUrlValue } from "@/lib/snapshot/guard-values";
 import { isBroad, Obstacle, type Guards, type Source } from "../site";
 import { unreadKeysOf } from "./config-map";
 import { listIn } from "./headers";
 
-const CREDENTIAL = /^[^/]*\/\/[^/?#]*@|[?&][^=&]*(token|key|secret|pass|sig|cred|auth)[^=&]*=/i;
 const SERVICE_URL =
   /^http:\/\/([a-z\d-]+)\.([a-z\d-]+)\.svc(?:\.cluster\.local)?\.?(?::(\d+))?(\/[^?#]*)?$/;
+
+function holdsCredential(url: string): boolean {
+  const names = [...url.matchAll(/[?&]([^=&]*)=/g)].map(([, name = ""]) => name);
+  return /^[^/]*\/\/[^/?#]*@/.test(url) || names.some(isCredentialName);
+}
 
 function globalUrlOf({ snapshot, site }: Source, guard: Guard): string {
   const { value = "", fingerprint } = guard;
@@ -29,7 +34,7 @@ export function loginOf(source: Source, guard: Guard): Guards["login"] {
   const url = isBroad(site)
     ? written
     : written.replace(/\$(?:best_http_|http_)?host\b/g, site.host);
-  if (CREDENTIAL.test(url))
+  if (holdsCredential(url))
     throw lost(
       "Its URL seems to hold a credential, which does not belong in these manifests. Take it out, or write this route by hand.",
     );
