@@ -5,14 +5,13 @@ import {
   gatewayRoutesNaming,
   listenerFor,
   listenersOf,
-  parentSpecAt,
+  requestsCertificates,
   type Listener,
 } from "@/lib/routing/gateway-api";
 import { certificateCovers, certificateOf } from "@/lib/snapshot/certificates";
 import { namespaceOf, qualifiedName, refKey, type ObjectRef } from "@/lib/snapshot/refs";
-import { defineQuery, present, type Snapshot } from "@/lib/snapshot/snapshot";
+import { defineQuery, type Snapshot } from "@/lib/snapshot/snapshot";
 import { ownListenersOf, type ListenerOwner } from "../gateway-api/gateway-facts";
-import { asksCertManager, ISSUER_KEYS } from "./issuer-annotations";
 import { httpsUrls, type TlsEntry } from "./tls-entries";
 
 const IGNORED_LISTENERS = "cert-manager.io/ignore-tls-listeners";
@@ -40,17 +39,6 @@ const routedHostsOf = defineQuery(
 function hostsOf(snapshot: Snapshot, { key, owner, hostname }: Listener): string[] {
   if (/^[^*]/.test(hostname)) return [hostname];
   return (routedHostsOf(snapshot, owner).get(key) ?? []).map(({ host }) => host);
-}
-
-/** A ListenerSet without an issuer of its own takes its Gateway's, but not its `tls-acme`. */
-export function requestsCertificates(
-  snapshot: Snapshot,
-  holder: ListenerOwner,
-  { gateway }: Listener,
-): boolean {
-  const parent = present(parentSpecAt(snapshot, "Gateway", gateway));
-  const inherits = Object.values(ISSUER_KEYS).some((key) => parent?.metadata.annotations?.[key]);
-  return asksCertManager(holder) || inherits;
 }
 
 /** One for each Secret. One that lacks its ReferenceGrant has a check of its own. */
@@ -94,7 +82,7 @@ export function listenerEntriesOf(snapshot: Snapshot, holder: ListenerOwner): Tl
           certificate: certificateOf(snapshot, namespace, name),
           isRequested:
             isLocal &&
-            requestsCertificates(snapshot, holder, first.listener) &&
+            requestsCertificates(snapshot, first.listener) &&
             listeners.some((each) => each.hostname !== "" && !ignored?.includes(each.name)),
           listeners,
         },

@@ -1,3 +1,4 @@
+import { asksCertManager } from "@/lib/routing/issuer-annotations";
 import { listOf } from "@/lib/shared/text";
 import type { Listener } from "@/lib/routing/gateway-api";
 import { isNginx } from "@/lib/routing/models/nginx";
@@ -12,7 +13,6 @@ import { CAUSE } from "../causes";
 import type { Fault } from "../define";
 import { claimsFor } from "../ingress-facts";
 import type { Evidence } from "../types";
-import { asksCertManager } from "./issuer-annotations";
 import { listenerEntriesOf } from "./listener-entries";
 
 /** Looking at every route of a crowded host, for each of them, would take quadratic time. */

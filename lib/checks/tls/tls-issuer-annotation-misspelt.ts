@@ -1,12 +1,12 @@
+import { asksCertManager, ISSUER_KEYS, REQUESTING_KINDS } from "@/lib/routing/issuer-annotations";
 import { closest } from "@/lib/shared/text";
 import { annotationPath, describe } from "@/lib/snapshot/refs";
 import { renameFix } from "../nginx/annotations/rename";
 import { CAUSE } from "../causes";
 import { defineCheck, fault } from "../define";
 import { hasTls } from "../preconditions";
-import { asksCertManager, REQUESTING_KINDS } from "./issuer-annotations";
 
-const KEYS = ["cert-manager.io/cluster-issuer", "cert-manager.io/issuer"];
+const KEYS = Object.values(ISSUER_KEYS);
 
 export const tlsIssuerAnnotationMisspelt = defineCheck({
   id: "tls-issuer-annotation-misspelt",

@@ -1,3 +1,12 @@
+import {
+  clashingKeysOf,
+  ISSUER_GROUP,
+  ISSUER_KEYS,
+  ISSUER_KIND,
+  namesExternalIssuer,
+  REQUESTING_KINDS,
+  type Requester,
+} from "@/lib/routing/issuer-annotations";
 import { closest, listOf } from "@/lib/shared/text";
 import { editRoute } from "@/lib/owners/edits";
 import { gatewayOfSet, parentSpecAt } from "@/lib/routing/gateway-api";
@@ -7,15 +16,6 @@ import { CAUSE } from "../causes";
 import { defineCheck, fault, notChecked, type FixDraft } from "../define";
 import { setAnnotation } from "../ingress-facts";
 import { hasTls } from "../preconditions";
-import {
-  clashingKeysOf,
-  ISSUER_GROUP,
-  ISSUER_KEYS,
-  ISSUER_KIND,
-  namesExternalIssuer,
-  REQUESTING_KINDS,
-  type Requester,
-} from "./issuer-annotations";
 import { tlsEntriesOf } from "./tls-entries";
 
 /** cert-manager puts a Gateway's `issuer-kind` and `issuer-group` in place of its ListenerSets' own. */

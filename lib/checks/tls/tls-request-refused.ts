@@ -1,3 +1,12 @@
+import {
+  asksCertManager,
+  clashingKeysOf,
+  ISSUER_KEYS,
+  ISSUER_KIND,
+  namesExternalIssuer,
+  REQUESTING_KINDS,
+  type Requester,
+} from "@/lib/routing/issuer-annotations";
 import { unique } from "@/lib/shared/collections";
 import { listOf } from "@/lib/shared/text";
 import { editRoute } from "@/lib/owners/edits";
@@ -13,15 +22,6 @@ import { setAnnotation } from "../ingress-facts";
 import { hasTls } from "../preconditions";
 import { badOptionsOf } from "./certificate-options";
 import { certificatesFor } from "./certificates";
-import {
-  asksCertManager,
-  clashingKeysOf,
-  ISSUER_KEYS,
-  ISSUER_KIND,
-  namesExternalIssuer,
-  REQUESTING_KINDS,
-  type Requester,
-} from "./issuer-annotations";
 import { tlsEntriesOf } from "./tls-entries";
 
 interface Refusal extends Pick<Fault, "key" | "at"> {

@@ -1,3 +1,4 @@
+import { requestsCertificates } from "@/lib/routing/gateway-api";
 import { closest, listOf } from "@/lib/shared/text";
 import { editRoute } from "@/lib/owners/edits";
 import { isRoute } from "@/lib/route-kinds";
@@ -12,7 +13,6 @@ import { claimsFor } from "../ingress-facts";
 import { candidatesNear } from "../near-names";
 import { hasTls } from "../preconditions";
 import { certificatesFor } from "./certificates";
-import { requestsCertificates } from "./listener-entries";
 import { fallbackFor, TLS_HOLDER_KINDS, tlsEntriesOf, withoutCertificate } from "./tls-entries";
 
 const MOST_SUGGESTIONS = 3;
@@ -70,8 +70,7 @@ export const tlsSecretMissing = defineCheck({
         runningControllers(snapshot).unseen !== undefined;
       const { effect, ...marks } = withoutCertificate(entry);
       const [listener] = entry.listeners ?? [];
-      const isSkipped =
-        listener && !isRoute(holder) && requestsCertificates(snapshot, holder, listener);
+      const isSkipped = listener && requestsCertificates(snapshot, listener);
       const advice = listener
         ? ": name that namespace in the certificateRef, with a ReferenceGrant there, or copy it"
         : `, but an ${holder.kind} can only use its own namespace's: copy it`;

@@ -1,6 +1,8 @@
 import { certificatesFilling } from "@/lib/snapshot/certificates";
+import type { KubeObject } from "@/lib/snapshot/objects";
 import { isStored, qualifiedName, type FieldPath } from "@/lib/snapshot/refs";
 import { present, type Snapshot } from "@/lib/snapshot/snapshot";
+import { asksCertManager, ISSUER_KEYS } from "../issuer-annotations";
 import { parentSpecAt } from "./gateways";
 import { describeMissingGrant, mayRefer, type GrantTarget } from "./grants";
 import type { Listener } from "./listeners";
@@ -11,18 +13,28 @@ export type ListenerCertificate = { target: GrantTarget; field: FieldPath } & (
   | { state: "unseen"; reason: string }
 );
 
-const ISSUER_ANNOTATIONS = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];
+/** The object in which the listener is written, and its Gateway. They may be one. */
+function holdersOf(snapshot: Snapshot, { owner, gateway }: Listener): (KubeObject | undefined)[] {
+  return [owner, gateway].map((ref) =>
+    present(parentSpecAt(snapshot, ref.kind === "ListenerSet" ? ref.kind : "Gateway", ref)),
+  );
+}
 
-function awaitsCertManager(
-  snapshot: Snapshot,
-  { gateway, hostname }: Listener,
-  target: GrantTarget,
-): boolean {
+/** A ListenerSet without an issuer of its own takes its Gateway's, but not its `tls-acme`. */
+export function requestsCertificates(snapshot: Snapshot, listener: Listener): boolean {
+  const [owner, gateway] = holdersOf(snapshot, listener);
+  const inherits = Object.values(ISSUER_KEYS).some((key) => gateway?.metadata.annotations?.[key]);
+  return inherits || (owner !== undefined && asksCertManager(owner));
+}
+
+function awaitsCertManager(snapshot: Snapshot, listener: Listener, target: GrantTarget): boolean {
   if (certificatesFilling(snapshot, target).items.some((each) => !isStored(each))) return true;
-  const found = present(parentSpecAt(snapshot, "Gateway", gateway));
-  if (!found || isStored(found) || !hostname || target.namespace !== gateway.namespace)
-    return false;
-  return ISSUER_ANNOTATIONS.some((key) => found.metadata.annotations?.[key]);
+  return (
+    listener.hostname !== "" &&
+    target.namespace === listener.owner.namespace &&
+    holdersOf(snapshot, listener).some((holder) => holder && !isStored(holder)) &&
+    requestsCertificates(snapshot, listener)
+  );
 }
 
 /** Whether each reference resolves. What the Secret holds is left to the TLS checks. */

@@ -1,5 +1,5 @@
-import { parseBool } from "@/lib/routing/flags";
 import type { KubeObject, ObjectOf } from "@/lib/snapshot/objects";
+import { parseBool } from "./flags";
 
 export const ISSUER_KEYS = {
   ClusterIssuer: "cert-manager.io/cluster-issuer",
