@@ -3,37 +3,14 @@ import { findingsAbout } from "@/lib/diagnosis/select";
 import { unique } from "@/lib/shared/collections";
 import { UserError } from "@/lib/shared/errors";
 import { WEBHOOK_KINDS } from "@/lib/snapshot/kinds";
-import type { RawObject } from "@/lib/snapshot/objects";
-import { refKey, type ObjectRef } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
 import type { Source, Writer } from "@/lib/sources/types";
 import { plannerOf, type RepairContext } from "../context";
 import { fitOrFail, type RepairPlan } from "./build-preview";
+import { REQUESTS_AT_ONCE, type FreshObjects } from "./fresh-objects";
 import type { FixProposal } from "./proposal";
 import { send, type RefusedWrite } from "../write/send";
 import type { LocalReason } from "../types";
-
-const REQUESTS_AT_ONCE = 8;
-
-/** Objects just read from the API server, of which the cache may hold older versions. */
-export class FreshObjects {
-  readonly objects = new Map<string, { ref: ObjectRef; raw?: RawObject }>();
-
-  constructor(readonly writer: Writer) {}
-
-  /** Returns whether any of them had not been read yet. */
-  async read(refs: readonly ObjectRef[]): Promise<boolean> {
-    const unread = refs.filter((ref) => !this.objects.has(refKey(ref)));
-    await pLimit(REQUESTS_AT_ONCE).map(unread, async (ref) => {
-      this.objects.set(refKey(ref), { ref, raw: await this.writer.read(ref) });
-    });
-    return unread.length > 0;
-  }
-
-  get(ref: ObjectRef): RawObject | undefined {
-    return this.objects.get(refKey(ref))?.raw;
-  }
-}
 
 /** Dry-runs every change. If one is refused, the preview is a local one that says why. */
 export async function dryRun(

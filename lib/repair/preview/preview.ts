@@ -2,8 +2,9 @@ import { isUserError } from "@/lib/shared/errors";
 import { markedDigest } from "./changed-fault";
 import { plannerOf, type RepairContext } from "../context";
 import type { RepairPlan } from "./build-preview";
+import { FreshObjects } from "./fresh-objects";
 import { noSuchFix } from "./proposal";
-import { FreshObjects, obstacleIn, dryRun, writerOf } from "./dry-run";
+import { obstacleIn, dryRun, writerOf } from "./dry-run";
 import type { FixRequest, LocalReason, Preview } from "../types";
 
 const MOST_ATTEMPTS = 3;

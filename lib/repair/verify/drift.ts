@@ -7,9 +7,9 @@ import type { KubeObject, RawObject } from "@/lib/snapshot/objects";
 import { describeRef } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import type { Writer } from "@/lib/sources/types";
+import { FreshObjects } from "../preview/fresh-objects";
 import { contentOf } from "../write/fields";
 import type { RepairRecord } from "../history/record";
-import { FreshObjects } from "../preview/dry-run";
 import { isTakenBack, stands, type RepairStep } from "../history/steps";
 import type { Drift } from "../types";
 

@@ -2,9 +2,9 @@ import { refKey } from "@/lib/snapshot/refs";
 import type { Writer } from "@/lib/sources/types";
 import type { RepairContext } from "../context";
 import { loadHistory } from "../history/journal";
+import { FreshObjects } from "../preview/fresh-objects";
 import { afterUndo, afterWrites, leftToUndo, restored } from "./outcome";
 import type { RepairRecord, Undo } from "../history/record";
-import { FreshObjects } from "../preview/dry-run";
 import { isTakenBack, stands, type RepairStep } from "../history/steps";
 
 /** Twice the minute for which an API server works on a request, as behind a slow webhook. */
