@@ -109,6 +109,7 @@ export const traefikRuleDropped = defineCheck({
         rules: [rule],
         effect,
         field,
+        emptyService,
       } = problem;
       if (cause === "redirect-status" && !traefik.version) {
         yield notChecked(
@@ -124,11 +125,9 @@ export const traefikRuleDropped = defineCheck({
           ? "TLS handshakes for its hosts fail."
           : "";
       const lost = losing(snapshot, route, problem, note);
-      const [, namespace, name] =
-        /Service (\S+)\/(\S+) has no serving endpoint$/.exec(reason) ?? [];
       yield fault({
         ...lost,
-        ...(name && { symptomOf: [CAUSE.outage({ namespace, name })] }),
+        ...(emptyService && { symptomOf: [CAUSE.outage(emptyService)] }),
         key: `${cause} ${field.join(".")}`,
         summary: `Traefik ${effect === "fails" ? "fails" : "drops"} ${rule ? ruleLabel(rule) : "a rule"} of ${describe(route)}: ${reason}.`,
         fixes: fixesOf(snapshot, route, problem),

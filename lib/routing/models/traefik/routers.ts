@@ -40,6 +40,8 @@ export interface Problem {
   /** In the route. */
   field: FieldPath;
   object?: ObjectRef;
+  /** The Service whose lack of endpoints is behind it, however deeply TraefikServices nest. */
+  emptyService?: ObjectRef;
 }
 
 /** What a provider makes of one `Rule`. Middlewares and Services are looked up on use. */

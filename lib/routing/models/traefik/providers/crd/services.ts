@@ -3,7 +3,14 @@ import { backendStateOf, findPort } from "@/lib/routing/backends";
 import { listOf } from "@/lib/shared/text";
 import type { ObjectOf } from "@/lib/snapshot/objects";
 import { hasPlaceholder } from "@/lib/snapshot/placeholders";
-import { describe, keyOf, namespaceOf, refOf, type FieldPath } from "@/lib/snapshot/refs";
+import {
+  describe,
+  keyOf,
+  namespaceOf,
+  refOf,
+  type FieldPath,
+  type ObjectRef,
+} from "@/lib/snapshot/refs";
 import { defineIndex, present, type Snapshot } from "@/lib/snapshot/snapshot";
 import type { CrdProvider, TraefikSettings } from "../../config/settings";
 import { onlyTarget, unusable, weighted, type Destinations } from "../../destinations";
@@ -81,7 +88,9 @@ function upstreamOf(
   if (isNative || (type === "NodePort" && nodePortLB))
     return backendStateOf(snapshot, backend, { usesClusterIp: true });
   const { isEmpty, ...state } = withEndpoints(snapshot, base, service, false);
-  return isEmpty && !crd.allowEmptyServices ? problem("backend", "has no serving endpoint") : state;
+  return isEmpty && !crd.allowEmptyServices
+    ? { ...problem("backend", "has no serving endpoint"), emptyService: base.ref }
+    : state;
 }
 
 function ofService(
@@ -168,13 +177,18 @@ function ofTraefikService(walk: Walk, crd: CrdProvider, service: TraefikService)
 
 function ofReference(walk: Walk, reference: string): Destinations {
   const { snapshot, settings, field } = walk;
-  const broken = (reason: string, service?: TraefikService): Destinations =>
+  const broken = (
+    reason: string,
+    service?: TraefikService,
+    emptyService?: ObjectRef,
+  ): Destinations =>
     unusable({
       cause: "traefik-service",
       effect: "drops",
       field,
       reason,
       object: service && refOf(service),
+      emptyService,
     });
   const unknown = (reason: string): Destinations => onlyTarget({ unknown: reason });
 
@@ -206,7 +220,7 @@ function ofReference(walk: Walk, reference: string): Destinations {
   // Only the innermost is named, so that the reason stays short.
   return first.object?.kind === "TraefikService" && first.cause === "traefik-service"
     ? unusable(first)
-    : broken(`${describe(service)} cannot be built: ${first.reason}`, service);
+    : broken(`${describe(service)} cannot be built: ${first.reason}`, service, first.emptyService);
 }
 
 /** `reference` is the name that Traefik gives the TraefikService, with its provider. */
