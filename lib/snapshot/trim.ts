@@ -12,7 +12,7 @@ import { trimPodSpec } from "./trim-containers";
 const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
 const CONTROLLER_SETTING =
-  /^(ssl-|force-ssl-|preserve-trailing-slash$|use-port-in-redirects$|service-upstream$|http-redirect-code$|no-tls-redirect-locations$|use-forwarded-headers$|use-proxy-protocol$|relative-redirects$|no-auth-locations$|global-allowed-response-headers$|allow-snippet-annotations$|annotations-risk-level$|strict-validate-path-type$|allow-cross-namespace-resources$|annotation-value-word-blocklist$|custom-http-errors$|proxy-(connect|read|send)-timeout$|proxy-(body|buffer|busy-buffers)-size$|large-client-header-buffers$|server\.insecure$)(?!session)/;
+  /^(ssl-|force-ssl-|preserve-trailing-slash$|use-port-in-redirects$|service-upstream$|http-redirect-code$|no-tls-redirect-locations$|use-forwarded-headers$|use-proxy-protocol$|relative-redirects$|no-auth-locations$|global-allowed-response-headers$|allow-snippet-annotations$|annotations-risk-level$|strict-validate-path-type$|allow-cross-namespace-resources$|annotation-value-word-blocklist$|custom-http-errors$|proxy-(connect|read|send)-timeout$|proxy-(body|buffer|busy-buffers)-size$|proxy-buffers-number$|large-client-header-buffers$|server\.insecure$)(?!session)/;
 
 /** Settings whose presence changes an answer and whose text may hold credentials. */
 const PRESENCE_ONLY =

@@ -6,7 +6,12 @@ import {
   UNDERSTOOD_ANNOTATIONS,
 } from "@/lib/routing/models/traefik";
 import { restrictionsLost, restrictsAccess, type Guard } from "@/lib/routing/guards";
-import { guardsAskedBy, nginxGuardsOf } from "@/lib/routing/models/nginx/guards";
+import {
+  allowedRanges,
+  allowsEveryone,
+  guardsAskedBy,
+  nginxGuardsOf,
+} from "@/lib/routing/models/nginx/guards";
 import { canaryPlan } from "@/lib/routing/models/nginx/canary";
 import { annotationParts, isOn } from "@/lib/routing/models/nginx/load";
 import { serverOf } from "@/lib/routing/models/nginx/server";
@@ -77,6 +82,31 @@ function* switchedOff(snapshot: Snapshot, nginxIngress: NginxIngress): Generator
   }
 }
 
+function waivedBySatisfy(
+  snapshot: Snapshot,
+  nginxIngress: NginxIngress,
+  asked: Guard[],
+): Lapse | undefined {
+  const { controller, loaded } = nginxIngress;
+  const served = rulesOf(loaded.ingress).flatMap(
+    (rule) => nginxGuardsOf(snapshot, controller, rule) ?? [],
+  );
+  const isLost = ({ setting }: Guard): boolean =>
+    served.every(({ guards }) => !guards.some((guard) => guard.setting === setting));
+  const lost = asked.find((guard) => guard.kind !== "client-certificate" && isLost(guard));
+  const allowed = allowedRanges(controller.settings, loaded);
+  if (!lost || !served[0] || (lost.kind === "denylist") !== (allowed === undefined))
+    return undefined;
+  if (allowed !== undefined && !allowsEveryone(allowed)) return undefined;
+  return {
+    key: nginxKey(nginxIngress, lost.setting),
+    why: allowed
+      ? "With satisfy any, an allowed address is enough, and the list of allowed addresses holds every one."
+      : "With satisfy any, a caller who logs in gets through from a refused address too.",
+    unseen: served[0].unseen,
+  };
+}
+
 function* overruled(snapshot: Snapshot, nginxIngress: NginxIngress): Generator<Lapse> {
   const { controller, loaded } = nginxIngress;
   const asked = guardsAskedBy(controller.settings, loaded).filter(restrictsAccess);
@@ -95,6 +125,10 @@ function* overruled(snapshot: Snapshot, nginxIngress: NginxIngress): Generator<L
     return;
   }
 
+  const waived =
+    loaded.values.get("satisfy") === "any" && waivedBySatisfy(snapshot, nginxIngress, asked);
+  if (waived) return yield waived;
+
   for (const host of hostsOf(loaded.ingress)) {
     const { passthrough, clientCaFrom: other } = serverOf(snapshot, controller, host) ?? {};
     if (passthrough && host !== "") {
@@ -111,7 +145,15 @@ function* overruled(snapshot: Snapshot, nginxIngress: NginxIngress): Generator<L
     const differsInName =
       lost?.setting === "auth-tls-secret" &&
       inForce.some(({ setting }) => setting === lost.setting);
-    if (!other || !lost) continue;
+    if (!lost) continue;
+    if (!other) {
+      const why = `Its rule for ${host} has no http section, so the controller does not read its certificate settings.`;
+      return yield {
+        key: nginxKey(nginxIngress, lost.setting),
+        why,
+        unseen: snapshot.coverage.Ingress?.reason,
+      };
+    }
     return yield {
       key: nginxKey(nginxIngress, lost.setting),
       why: `The certificate settings of the older ${describe(other.ingress)} hold for all of ${host}.`,
@@ -147,7 +189,7 @@ export const accessRestrictionIgnored = defineCheck({
   severity: "error",
   title: "Access restriction is not in force",
   description:
-    "Valid ingress-nginx annotations ask for a login, a client certificate or an address filter, and do nothing: `auth-secret` without `auth-type`, `auth-signin` without `auth-url`, certificate settings without `auth-tls-secret` or behind an older Ingress's, any of them with TLS passthrough or only on a canary, or one that Traefik's NGINX provider does not read.",
+    "Valid ingress-nginx annotations ask for a login, a client certificate or an address filter, and do nothing: `auth-secret` without `auth-type`, `auth-signin` without `auth-url`, certificate settings without `auth-tls-secret` or behind an older Ingress's, any of them with TLS passthrough or only on a canary, one that `satisfy: any` waives, or one that Traefik's NGINX provider does not read.",
   remedy: "Add the missing annotation, or set the restriction where it applies.",
   subjects: ["Ingress"],
   reads: ["controllers", "Secret"],

@@ -290,3 +290,58 @@ describe("a redirect loop", () => {
     ]);
   });
 });
+
+const ANY = { ...SSO, satisfy: "any" };
+
+testCheck("access-restriction-ignored", {
+  partial: true,
+  healthy: {
+    "a login or an office address": site({ ...ANY, "allowlist-source-range": "192.0.2.0/24" }),
+    "a CA on a canary, which guards the host": [
+      site({}),
+      younger({ ...MTLS, canary: "true" }),
+      manifest("v1", "Secret", "shop/ca"),
+    ],
+  },
+  faulty: {
+    "a login or any address": {
+      objects: site({ ...ANY, "allowlist-source-range": "0.0.0.0/0" }),
+      says: /auth-url.*holds every one/,
+    },
+    "refused addresses that a login overrides": {
+      objects: site({ ...ANY, "denylist-source-range": "192.0.2.0/24" }),
+      says: /denylist-source-range.*from a refused address too/,
+    },
+  },
+});
+
+testCheck("annotation-invalid-value", {
+  partial: true,
+  healthy: {
+    "a cache key for each credential": site({ ...SSO, "auth-cache-key": "$http_authorization" }),
+    "busy buffers that the ConfigMap has room for": site(
+      { "proxy-busy-buffers-size": "16k" },
+      { config: { "proxy-buffers-number": "8" } },
+    ),
+    "a variable that a snippet may define": site(
+      { "upstream-vhost": "$tenant" },
+      { config: { "allow-snippet-annotations": "true" } },
+    ),
+  },
+  faulty: {
+    "one cache key for all": {
+      objects: site({ ...SSO, "auth-cache-key": "login" }),
+      says: /^error: .*so is everyone/,
+    },
+    "a timeout of 0": {
+      objects: site({ "proxy-read-timeout": "0" }),
+      says: /^error: .*504/,
+      fixes: [],
+    },
+    "too few buffers": {
+      objects: site({ "proxy-buffers-number": "2" }),
+      says: /^error: .*refuses the whole configuration/,
+      fixes: [],
+    },
+  },
+});

@@ -3,6 +3,7 @@ import { isQuotable } from "@/lib/shared/urls";
 import { editRoute } from "@/lib/owners/edits";
 import { parserTestOf } from "@/lib/routing/models/nginx/annotation-parsers";
 import { ANNOTATIONS, type AnnotationInfo } from "@/lib/routing/models/nginx/annotation-table";
+import { fitsDirective } from "@/lib/routing/models/nginx/directives";
 import type { AnnotationProblem } from "@/lib/routing/models/nginx/parse-annotations";
 import { isUnseenValue } from "@/lib/snapshot/placeholders";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
@@ -32,6 +33,8 @@ function corrected(
 ): string | undefined {
   const text = value.trim();
   const [, amount, unit = ""] = /^(\d+)\s*([a-z]*)$/i.exec(text) ?? [];
+  const isRefusedByController =
+    !info.accepts(value, version) || parserTestOf(name)?.passes(text, version) === false;
   const candidates = [
     text,
     /timeout|age|expires/.test(name) &&
@@ -64,6 +67,9 @@ function corrected(
     (candidate): candidate is string =>
       typeof candidate === "string" &&
       candidate !== "" &&
+      // What nginx itself refuses is not cured by another spelling.
+      (candidate.toLowerCase() !== text.toLowerCase() || isRefusedByController) &&
+      fitsDirective(name, candidate) &&
       info.accepts(candidate, version) &&
       parserTestOf(name)?.passes(candidate, version) !== false,
   );
@@ -121,7 +127,7 @@ export const annotationInvalidValue = defineCheck({
   severity: "error",
   title: "Invalid ingress-nginx annotation value",
   description:
-    "The controller cannot use an annotation's value. It is an error when that drops the Ingress, makes it answer 503, or drops a login and leaves the app open. It is a warning when the default applies instead, or when the verdict rests on an assumed version. With annotation validation off, as by default before 1.12, only values that the parser itself refuses count.",
+    "The controller cannot use an annotation's value. It is an error when that drops the Ingress, makes it answer 503 or 504, stops nginx from reloading, or drops a login and leaves the app open. It is a warning when the default applies instead, or when the verdict rests on an assumed version. With annotation validation off, as by default before 1.12, only values that the parser or nginx itself refuses count.",
   remedy: "Write a value that the controller accepts.",
   subjects: ["Ingress"],
   reads: ["controllers", "Service"],
@@ -136,8 +142,19 @@ export const annotationInvalidValue = defineCheck({
       if (isUnseenValue(ingress, value))
         yield notChecked(`The value of ${name}`, "it holds a placeholder.");
 
+    const { values } = nginxIngress.loaded;
+    if (values.has("auth-url") && values.get("auth-cache-key")?.includes("$") === false)
+      yield fault({
+        key: "auth-cache-key",
+        at: annotationPath(nginxKey(nginxIngress, "auth-cache-key")),
+        summary: `The auth-cache-key of Ingress ${nameOf(ingress)} is the same for every caller.`,
+        detail:
+          "It holds no variable, so nginx gives every caller the login's cached answer: once one caller is let in, so is everyone. Build the key from the credential, such as $http_authorization.",
+        urls: ingressUrls(snapshot, [ingress]),
+      });
+
     const name = "x-forwarded-prefix";
-    const prefix = nginxIngress.loaded.values.get(name);
+    const prefix = values.get(name);
     if (prefix !== "true" && prefix !== "false") return;
     yield fault({
       key: name,

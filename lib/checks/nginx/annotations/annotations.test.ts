@@ -283,7 +283,7 @@ testCheck("annotation-invalid-value", {
   },
   faulty: Object.fromEntries(
     [
-      ["proxy-body-size", "50MB", /^warning.*uses the default/, "50m"],
+      ["proxy-body-size", "50MB", /^warning.*nginx's own default/, "50m"],
       ["proxy-buffer-size", "16KB", /^error.*refuses the whole configuration/, "16k"],
     ].map(([name, value, says, better]) => [
       `an unvalidated ${name}`,

@@ -19,6 +19,7 @@ const OUTAGES = {
   denied: "Every path of the Ingress answers 503.",
   forbidden: "Every request to its hosts answers 403.",
   unloadable: RELOAD_IMPACT,
+  timeout: "Every request to its backends answers 504.",
 };
 
 /** Where "the default" would not tell the reader what happens. */
@@ -30,6 +31,7 @@ const FALLBACKS: Record<string, string> = {
   "limit-connections": "The controller ignores it and sets no such limit.",
   "limit-rpm": "The controller ignores it and sets no such limit.",
   "limit-rps": "The controller ignores it and sets no such limit.",
+  "mirror-target": "The controller sends no copy of a request to that target.",
   "proxy-ssl-verify": "The controller ignores it and does not verify the backend's certificate.",
   "rewrite-target": "The controller ignores it and passes the path on unchanged.",
   "service-upstream": 'The controller takes it for "false".',
@@ -45,6 +47,7 @@ function describeEffect(
     isCanary &&
     (effect === "denied" ||
       effect === "unloadable" ||
+      effect === "timeout" ||
       (effect === "skipped" && name.startsWith("auth-")))
   )
     return ["A canary takes this setting from its primary, so nothing changes.", false];
@@ -54,6 +57,11 @@ function describeEffect(
       ? [`${text} ${whatRemains(snapshot, nginxIngress)}`, true]
       : [text, false];
   }
+  if (effect === "omitted")
+    return [
+      "The controller leaves it out, so nginx's own default applies, not the ConfigMap's.",
+      false,
+    ];
   if (effect !== "default") return [OUTAGES[effect], true];
   if (name === "auth-tls-match-cn")
     return [

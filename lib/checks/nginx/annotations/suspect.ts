@@ -12,7 +12,7 @@ import { nginxIngressOf } from "../../ingress-facts";
 /** Names that can be at fault even with a valid value. */
 const needsContext = perString(
   (name) =>
-    /^canary-|-snippet$|^(ssl-passthrough|x-forwarded-prefix)$/.test(name) ||
+    /^canary-|-snippet$|^(auth-cache-key|ssl-passthrough|x-forwarded-prefix)$/.test(name) ||
     ADDED_ANNOTATIONS.has(name) ||
     REMOVED_ANNOTATIONS.has(name),
 );

@@ -1,3 +1,4 @@
+import { fatalCanaryRule } from "@/lib/routing/models/nginx/canary";
 import { annotationPath, nameOf } from "@/lib/snapshot/refs";
 import { CAUSE } from "../../causes";
 import { defineCheck, fault, notChecked } from "../../define";
@@ -11,15 +12,26 @@ export const nginxReloadBlocked = defineCheck({
   severity: "error",
   title: "Ingress stops nginx from reloading",
   description:
-    "Two paths become the same location (such as Prefix `/a` and `/a/`), a `rewrite-target` uses a variable that nginx does not define, or `from-to-www-redirect` is set on a wildcard host.",
-  remedy: "Remove one of the two paths, the variable or the redirect.",
+    "Two paths become the same location (such as Prefix `/a` and `/a/`), a `rewrite-target` uses a variable that nginx does not define, `from-to-www-redirect` is set on a wildcard host, or a canary has a rule without paths.",
+  remedy: "Remove one of the two paths, the variable, the redirect or the rule.",
   subjects: ["Ingress"],
   reads: ["controllers"],
   when: mayBeContested,
   *run({ snapshot, object: ingress }) {
     const nginxIngress = nginxIngressOf(snapshot, ingress);
+    const fatal = nginxIngress && fatalCanaryRule(nginxIngress.loaded);
+    if (fatal)
+      yield fault({
+        key: "canary",
+        at: fatal,
+        summary: `Ingress ${nameOf(ingress)} crashes ingress-nginx.`,
+        detail:
+          "It is a canary with a rule that has no http section. The controller panics on it at every start, so all of its hosts go down.",
+        blocking: true,
+        explains: [CAUSE.reachability(ingress)],
+      });
     for (const { cause, rule, other, reason } of breakagesOf(snapshot, nginxIngress, ingress)) {
-      if (!nginxIngress || cause === "pattern") continue;
+      if (!nginxIngress || cause === "pattern" || cause === "annotation") continue;
       const { certain, customisation } = nginxIngress.controller.settings;
       if (cause === "variable" && (!certain || customisation)) {
         yield notChecked(

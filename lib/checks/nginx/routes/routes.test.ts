@@ -167,6 +167,14 @@ testCheck("nginx-reload-blocked", {
       objects: onNginx(cart("/a/(.*)", { "rewrite-target": "/$rest" })),
       says: /uses \$rest/,
     },
+    "a canary's rule without paths": {
+      objects: onNginx(cart("/a"), {
+        ...other("/a"),
+        metadata: { ...other("/a").metadata, annotations: { "nginx.ingress.kubernetes.io/canary": "true" } },
+        spec: { ingressClassName: "nginx", rules: [{ host: "shop.example.test" }] },
+      }),
+      says: /crashes ingress-nginx/,
+    },
   },
 });
 

@@ -7,13 +7,16 @@ import { isAuthUrl, isCacheDuration, METHOD } from "./annotation-values";
  * What the controller does about a value that it cannot use.
  *
  * - `default`: it goes on as if the annotation were not there.
+ * - `omitted`: it writes no directive, so nginx's default applies in place of the ConfigMap's.
  * - `skipped`: it also forgets every other annotation of the same parser.
  * - `denied`: the Ingress's paths answer 503.
  * - `forbidden`: its hosts answer 403.
  * - `dropped`: it ignores the whole Ingress.
  * - `unloadable`: it hands the value to nginx, which refuses the configuration.
+ * - `timeout`: nginx gives up on the backend at once, with 504.
  */
-export type Effect = "default" | "skipped" | "denied" | "forbidden" | "dropped" | "unloadable";
+export type Effect =
+  "default" | "omitted" | "skipped" | "denied" | "forbidden" | "dropped" | "unloadable" | "timeout";
 
 /** A test that a parser makes itself, with validation on or off. */
 export interface ParserTest {
@@ -212,7 +215,7 @@ export const PARSERS: readonly Parser[] = [
     // The template leaves out these sizes when nginx would refuse them, but not the buffers below.
     { name: "client-body-buffer-size", refused: "dropped", test: size("default") } satisfies Field,
     ...fields("proxy-body-size proxy-max-temp-file-size", {
-      test: test("default", "a size such as 512k or 10m", (value) => /^\d+[kmg]?$/i.test(value)),
+      test: test("omitted", "a size such as 512k or 10m", (value) => /^\d+[kmg]?$/i.test(value)),
     }),
     ...fields("proxy-buffer-size proxy-busy-buffers-size", { test: size("unloadable") }),
     {

@@ -1,5 +1,6 @@
 import { parserTestOf } from "./annotation-parsers";
 import { ANNOTATIONS } from "./annotation-table";
+import { fitsDirective } from "./directives";
 
 /** Between them these fall on each side of every change to a validator. */
 const RELEASES = ["1.8.0", "1.9.0", "1.10.0", "1.11.4", "1.12.0", "1.13.2", "1.15.1"];
@@ -36,12 +37,19 @@ const STAND_INS = [
   "GET,POST",
   "hidden,hidden",
   "hidden,\nhidden",
+  "HIDDEN",
+  "HIDDEN_HIDDEN",
+  "HIDDEN,HIDDEN",
+  "https://hidden.invalid/$hidden",
+  "https://hidden.invalid/ hidden",
+  "-1",
 ];
 
 function verdictsOn(name: string, value: string, releases: string[]): string {
   const [info, test] = [ANNOTATIONS.get(name), parserTestOf(name)];
   return releases
     .map((release) => `${info?.accepts(value, release)} ${test?.passes(value.trim(), release)}`)
+    .concat(String(fitsDirective(name, value.trim())))
     .join();
 }
 
@@ -54,6 +62,9 @@ export function standInFor(name: string, value: string): string {
   if (/(^|[ ,])0\.0\.0\.0\/0/.test(value) && info?.accepts(value) !== false) return "0.0.0.0/0";
   if (word === "" || word === "none" || choices.some((choice) => choice.toLowerCase() === word))
     return value;
+  // A key without a variable is a fault.
+  if (name === "auth-cache-key" && value.includes("$") && info?.accepts(value))
+    return "$http_hidden";
   // A plain word, which stays valid when a fix corrects the name.
   if (!info) return "hidden";
   const candidates = [

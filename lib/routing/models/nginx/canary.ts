@@ -1,14 +1,15 @@
 import { entryOf } from "@/lib/shared/collections";
+import type { FieldPath } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { toBytes } from "../../bytes";
 import { defineControllerQuery } from "../../controller-query";
 import { matchPattern } from "../../pcre/match";
 import { compilePattern } from "../../pcre/parse";
-import { rulesOf } from "@/lib/route-kinds";
+import { defaultRuleOf, pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import { ruleKey } from "../../rules";
 import type { Backend, Rule } from "@/lib/route-kinds/types";
 import type { Request } from "../../types";
-import type { ParsedIngress } from "./load";
+import { isOn, type ParsedIngress } from "./load";
 import { pathAsCompiled } from "./locations";
 import { serverOf } from "./server";
 import type { NginxController } from "./settings";
@@ -36,8 +37,9 @@ export const canaryPlan = defineControllerQuery(
   (snapshot: Snapshot, controller: NginxController): CanaryPlan => {
     const plan: CanaryPlan = { byPrimary: new Map(), primaries: new Map(), deleted: new Set() };
     for (const { ingress } of canaryIngresses(snapshot, controller)) {
-      for (const rule of rulesOf(ingress)) {
-        if (rule.backend && !plan.deleted.has(upstreamName(rule.backend)))
+      // The default backend comes first, so it takes its primaries even if a path then deletes it.
+      for (const rule of [defaultRuleOf(ingress), ...pathRulesOf(ingress)]) {
+        if (rule?.backend && !plan.deleted.has(upstreamName(rule.backend)))
           merge(snapshot, controller, plan, rule, rule.backend);
       }
     }
@@ -59,6 +61,8 @@ function merge(
     if (!location.rule?.backend) continue;
     const primary = upstreamName(location.rule.backend);
     if (primary === upstreamName(backend)) return;
+    if (plan.deleted.has(primary) || canaryOwner(snapshot, controller, location.rule.backend))
+      continue;
     if (
       !rule.isDefault &&
       (location.path !== path || location.exact !== (rule.pathType === "Exact"))
@@ -73,6 +77,13 @@ function merge(
       });
   }
   if (!plan.primaries.has(ruleKey(rule))) plan.deleted.add(upstreamName(backend));
+}
+
+/** The controller reads the paths of each rule of a canary without checking that it has any. */
+export function fatalCanaryRule(loaded: ParsedIngress): FieldPath | undefined {
+  if (loaded.dropped || !isOn(loaded, "canary")) return undefined;
+  const index = loaded.ingress.spec?.rules?.findIndex(({ http }) => !http) ?? -1;
+  return index < 0 ? undefined : ["spec", "rules", index];
 }
 
 export type CanaryChoice =

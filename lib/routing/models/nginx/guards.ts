@@ -131,9 +131,9 @@ export function guardsAt(
   if (server.passthrough && scheme === "https") return [];
   const isOfHost = ({ kind }: Guard): boolean => kind === "client-certificate";
   const own = owner ? guardsAskedBy(settings, owner).filter((guard) => !isOfHost(guard)) : [];
-  // Plain HTTP has no certificate to verify, but a test of its name fails there too.
+  // Plain HTTP has no certificate to verify.
   const ofHost = (server.clientCaFrom ? guardsAskedBy(settings, server.clientCaFrom) : []).filter(
-    (guard) => isOfHost(guard) && (scheme === "https" || guard.setting === "auth-tls-match-cn"),
+    (guard) => isOfHost(guard) && scheme === "https",
   );
   const needsNoLogin = (settings.config["no-auth-locations"] ?? "/.well-known/acme-challenge")
     .split(",")
@@ -141,14 +141,45 @@ export function guardsAt(
   const guards = [...ofHost, ...own, ...controllerGuards(settings, owner, own)].filter(
     ({ kind }) => !needsNoLogin || (kind !== "password" && kind !== "external-auth"),
   );
-  return owner?.values.get("satisfy") === "any" ? asAlternatives(guards) : guards;
+  return owner?.values.get("satisfy") === "any" ? underSatisfyAny(settings, owner, guards) : guards;
 }
 
-/** `satisfy any` covers the guards of nginx's access phase. */
-function asAlternatives(guards: Guard[]): Guard[] {
-  const ways = guards.filter(({ kind }) => /^(password|external-auth|allowlist)$/.test(kind));
-  return guards.map((guard) =>
+/** The list of allowed addresses that applies to an Ingress, even one that holds every address. */
+export function allowedRanges(
+  { guardValues }: NginxSettings,
+  { values }: ParsedIngress,
+): string | undefined {
+  return (
+    values.get("allowlist-source-range") ??
+    values.get("whitelist-source-range") ??
+    guardValues?.["whitelist-source-range"]?.value
+  );
+}
+
+/** `satisfy any` lets in whoever passes one check of nginx's access phase. */
+function underSatisfyAny(settings: NginxSettings, owner: ParsedIngress, guards: Guard[]): Guard[] {
+  const isLogin = ({ kind }: Guard): boolean => kind === "password" || kind === "external-auth";
+  if (!guards.some(isLogin)) return guards;
+  const allowed = allowedRanges(settings, owner);
+  const ofAddresses = guards.filter(({ kind }) => kind === "allowlist" || kind === "denylist");
+  // A login overrides a refused address, and an address that is not refused needs no login once allowed.
+  const kept = guards.filter((guard) =>
+    allowed === undefined
+      ? !ofAddresses.includes(guard)
+      : ofAddresses.length > 0 || !isLogin(guard),
+  );
+  const ways = kept.filter((guard) => isLogin(guard) || ofAddresses.includes(guard));
+  return kept.map((guard) =>
     ways.length > 1 && ways.includes(guard) ? { ...guard, isAlternative: true } : guard,
+  );
+}
+
+/** auth-tls-match-cn tests the name even where nginx asks for no certificate, and then refuses all. */
+export function refusesEveryName({ clientCaFrom }: Server, scheme: Request["scheme"]): boolean {
+  const values = clientCaFrom?.values;
+  return (
+    values?.has("auth-tls-match-cn") === true &&
+    (scheme === "http" || values.get("auth-tls-verify-client") === "off")
   );
 }
 

@@ -17,13 +17,19 @@ interface OtherNames {
   /** Alias to rule host. The host that sorts first keeps a contested alias. */
   aliases: Map<string, string>;
   wwwTwins: Map<string, string>;
+  /** Alias, as written, to the host whose certificate it may share: the one that sorts last. */
+  certificateHosts: Map<string, string>;
 }
 
 export const otherNames = defineControllerQuery(
   "nginx-other-names",
   () => "",
   (snapshot: Snapshot, controller: NginxController): OtherNames => {
-    const names: OtherNames = { aliases: new Map(), wwwTwins: new Map() };
+    const names: OtherNames = {
+      aliases: new Map(),
+      wwwTwins: new Map(),
+      certificateHosts: new Map(),
+    };
     const hosts = unique(
       loadAll(snapshot, controller, aliasingIngresses(snapshot).items).flatMap(({ ingress }) =>
         hostsOf(ingress),
@@ -35,6 +41,7 @@ export const otherNames = defineControllerQuery(
         const alias = written.startsWith("~") ? written : written.toLowerCase();
         if (!names.aliases.has(alias) && !serverOf(snapshot, controller, alias))
           names.aliases.set(alias, host);
+        names.certificateHosts.set(written, host);
       }
       if (server?.redirectsWww && host !== "")
         names.wwwTwins.set(host.startsWith("www.") ? host.slice(4) : `www.${host}`, host);
@@ -106,13 +113,29 @@ export function hasCertificate(
   server: Server,
   host: string,
 ): boolean | undefined {
-  const wildcard = wildcardOf(host);
   if (server.host === host && server.hasTls) return true;
-  if (wildcard && serverOf(snapshot, controller, wildcard)?.hasTls) return true;
-  if (server.host === host || !server.hasTls) return false;
+  // The controller files a certificate under a host or an alias, and looks up these two names.
+  const found = [host, wildcardOf(host) ?? host].map((name) => {
+    const named = serverOf(snapshot, controller, name);
+    if (named) return named.hasTls;
+    const lender = otherNames(snapshot, controller).certificateHosts.get(name);
+    const shared = lender === undefined ? undefined : serverOf(snapshot, controller, lender);
+    return shared ? coversAlias(snapshot, controller, shared, name) : false;
+  });
+  return found.includes(true) || (found.includes(undefined) ? undefined : false);
+}
 
-  // An alias has one only if the host's real certificate names it.
-  const owner = server.ingresses.find(({ ingress }) => ingress.spec?.tls?.length)?.ingress;
+/** An alias has a certificate only if the host's real one names it. */
+function coversAlias(
+  snapshot: Snapshot,
+  { settings }: NginxController,
+  server: Server,
+  alias: string,
+): boolean | undefined {
+  if (!server.hasTls && server.host !== "") return false;
+  const owner = server.hasTls
+    ? server.ingresses.find(({ ingress }) => ingress.spec?.tls?.length)?.ingress
+    : undefined;
   const entry =
     owner?.spec?.tls?.find(({ hosts }) => hosts?.includes(server.host)) ?? owner?.spec?.tls?.[0];
   const certificate =
@@ -121,6 +144,6 @@ export function hasCertificate(
       : undefined;
   if (certificate?.state === "unseen") return undefined;
   if (certificate?.state === "valid" && certificateCovers(certificate.names, server.host))
-    return certificateCovers(certificate.names, host);
-  return controller.settings.hasDefaultCertificate ? undefined : false;
+    return certificateCovers(certificate.names, alias);
+  return settings.hasDefaultCertificate ? undefined : false;
 }

@@ -38,11 +38,8 @@ const controllerLimits = perObject(({ config, configMap }: NginxSettings): Limit
 
 const ingressLimits = perObject((settings: NginxSettings) =>
   perObject(({ ingress, values, problems }: ParsedIngress): Limit[] => {
-    // Unvalidated, a bad size still replaces the ConfigMap's, and nginx's own default applies.
     const isLeftOut = (setting: string): boolean =>
-      setting === "proxy-body-size" &&
-      !settings.validatesAnnotations &&
-      problems.some(({ name }) => name === setting);
+      problems.some(({ name, effect }) => name === setting && effect === "omitted");
     const own = [...WITH_DEFAULTS, ...ANNOTATIONS_ONLY].flatMap(([kind, setting, parse]) => {
       const text = isLeftOut(setting) ? "1m" : values.get(setting);
       const amount = text === undefined ? undefined : parse(text);
@@ -59,4 +56,9 @@ const ingressLimits = perObject((settings: NginxSettings) =>
 /** The limits of a location that takes this Ingress's annotations. */
 export function limitsOf(settings: NginxSettings, owner: ParsedIngress | undefined): Limit[] {
   return owner?.written.length ? ingressLimits(settings)(owner) : controllerLimits(settings);
+}
+
+/** To nginx a timeout of 0 is not "none". It waits to send only when the backend is slow to read. */
+export function expiresAtOnce({ kind, amount }: Limit): boolean {
+  return amount === 0 && (kind === "connect-timeout" || kind === "read-timeout");
 }

@@ -58,12 +58,8 @@ export const annotationParts = perString((key): readonly [string, string] => {
   return slash < 0 ? [key, ""] : [key.slice(0, slash), key.slice(slash + 1)];
 });
 
-const blockedWords = perString((list) =>
-  list
-    .split(",")
-    .map((word) => word.trim())
-    .filter(Boolean),
-);
+/** The controller trims the list but not its words, and finds an empty word in every value. */
+const blockedWords = perString((list) => (list === "" ? [] : list.trim().split(",")));
 
 export function readIngress(
   snapshot: Snapshot,
@@ -86,11 +82,13 @@ export function readIngress(
   for (const [name, value] of written) {
     const annotation = `${settings.prefix}/${name}`;
     const word = blocked.find((candidate) => value.includes(candidate));
-    if (word)
+    if (word !== undefined)
       loaded.dropped ??= {
         cause: "word",
         annotation,
-        reason: `${name} holds the blocklisted word "${word}"`,
+        reason: word
+          ? `${name} holds the blocklisted word "${word}"`
+          : `annotation-value-word-blocklist has an empty entry, which matches ${name} and every other annotation`,
       };
 
     const info = ANNOTATIONS.get(name);
@@ -108,7 +106,7 @@ export function readIngress(
   loaded.values = values;
   if (problems.length > 0) loaded.problems = problems;
   for (const { name, cause, reason, effect } of problems) {
-    if (effect !== "default" && effect !== "skipped" && effect !== "unloadable")
+    if (effect === "dropped" || effect === "denied" || effect === "forbidden")
       loaded[effect] ??= { cause, annotation: `${settings.prefix}/${name}`, reason };
   }
   return loaded;

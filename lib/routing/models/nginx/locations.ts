@@ -7,6 +7,7 @@ import { describeRule } from "../../rules";
 import type { Rule } from "@/lib/route-kinds/types";
 import { isOn, type ParsedIngress } from "./load";
 import type { NginxSettings } from "./settings";
+import { unknownVariablesIn } from "./variables";
 
 export interface Location {
   /** Bytes, as nginx reads them. */
@@ -25,7 +26,7 @@ export interface Location {
 
 /** A location that makes nginx refuse the whole configuration. */
 export interface Breakage {
-  cause: "pattern" | "variable" | "duplicate" | "www";
+  cause: "pattern" | "variable" | "duplicate" | "www" | "annotation";
   rule: Rule;
   other?: Rule;
   reason: string;
@@ -91,15 +92,6 @@ export function byPlainKey(locations: readonly Location[]): Map<string, Location
   return groupBy(locations, ({ path, exact }) => (exact ? `=${path}` : ` ${path}`));
 }
 
-/** Variables that nginx or the controller's template define. Any other name stops the reload. */
-const KNOWN_VARIABLE =
-  /^(arg_|cookie_|http_|sent_http_|upstream_|ssl_|proxy_|geoip|request|remote_|server_|document_|best_http_host$|pass_|service_|ingress_name$|namespace$|location_path$|req_id$|the_real_ip$|(uri|host|hostname|args|is_args|query_string|scheme|https|msec|pid|status)$|time_|content_|connection|binary_remote_addr$)/;
-
-export function variablesIn(target: string): string[] {
-  if (!/\$(?![1-9])/.test(target)) return [];
-  return [...target.matchAll(/\$(?![1-9])\{?(\w*)/g)].map(([, name = ""]) => name);
-}
-
 export function regexBreakage(location: Location): Breakage[] {
   const { rule, path, target = "", owner } = location;
   if (!rule) return [];
@@ -119,7 +111,7 @@ export function regexBreakage(location: Location): Breakage[] {
     (path.includes(`<${name}>`) ||
       Boolean(owner?.values.has("configuration-snippet") || owner?.values.has("server-snippet")));
   const unknown = rewrites(location)
-    ? variablesIn(target).find((name) => !KNOWN_VARIABLE.test(name) && !defines(name))
+    ? unknownVariablesIn(target).find((name) => !defines(name))
     : undefined;
   return unknown === undefined
     ? []

@@ -3,6 +3,7 @@ import { isUnseenValue } from "@/lib/snapshot/placeholders";
 import { PARSER_OF, type Effect, type Field, type Parser } from "./annotation-parsers";
 import { whyBroken, type ReferenceContext } from "./annotation-references";
 import { ANNOTATIONS, isTooNew } from "./annotation-table";
+import { directiveProblems } from "./directives";
 
 /** An annotation that the controller cannot use. */
 export interface AnnotationProblem {
@@ -131,5 +132,6 @@ export function parseAnnotations(
     else if (text.trim() !== "") parsed.values.set(name, text.trim());
   }
   for (const parser of parsers) runParser(context, parser, texts, parsed);
+  for (const problem of directiveProblems(context, parsed.values)) parsed.problems.push(problem);
   return parsed;
 }

@@ -22,13 +22,11 @@ function outerOrigin(
   settings: NginxSettings,
   request: Request,
 ): { scheme: string; authority: string } {
-  const forwarded = (name: string): string | undefined =>
-    configFlag(settings, "use-forwarded-headers")
-      ? request.headers[name]?.split(",")[0]?.trim()
-      : undefined;
+  const trusted = configFlag(settings, "use-forwarded-headers") ? request.headers : {};
   return {
-    scheme: forwarded("x-forwarded-proto") ?? request.scheme,
-    authority: forwarded("x-forwarded-host") ?? request.authority,
+    // Only the host is read as a list, so "http,http" is not plain HTTP.
+    scheme: trusted["x-forwarded-proto"] ?? request.scheme,
+    authority: trusted["x-forwarded-host"]?.split(",")[0] ?? request.authority,
   };
 }
 

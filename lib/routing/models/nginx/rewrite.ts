@@ -3,7 +3,8 @@ import { matchPattern } from "../../pcre/match";
 import { compilePattern } from "../../pcre/parse";
 import { withQuery } from "../../request";
 import type { Request } from "../../types";
-import { rewrites, variablesIn, type Location } from "./locations";
+import { rewrites, type Location } from "./locations";
+import { variablesIn } from "./variables";
 
 const UNSAFE_IN_PATH = /[^!-~]|["#%<>?\\^`{|}]/g;
 const UNSAFE_IN_QUERY = /[^!-~]|["#%&+;<>?\\^`{|}]/g;

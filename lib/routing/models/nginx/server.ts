@@ -5,6 +5,7 @@ import { describeRule, ruleKey } from "../../rules";
 import { hostsOf } from "@/lib/route-kinds";
 import { ingressesOnHost } from "@/lib/route-kinds/ingress/lookups";
 import type { Rule } from "@/lib/route-kinds/types";
+import { whyUnloadable } from "./directives";
 import { isOn, loadAll, type ParsedIngress } from "./load";
 import { arrangeLocations, pathAsCompiled, type Arrangement, type Location } from "./locations";
 import type { NginxController } from "./settings";
@@ -76,7 +77,16 @@ export const serverOf = defineControllerQuery(
       breakages.push({ cause: "www", rule: wwwRule, reason });
     }
 
+    for (const { owner, rule } of declared) {
+      const reason = whyUnloadable(owner);
+      if (rule && reason) breakages.push({ cause: "annotation", rule, reason });
+    }
+
     const withRules = ingresses.filter(({ ingress }) => hostsOf(ingress).includes(host));
+    // Certificate settings are taken from rules with paths, those of a canary included.
+    const withPaths = onHost.filter(({ ingress }) =>
+      ingress.spec?.rules?.some((rule) => (rule.host ?? "") === host && (rule.http || host === "")),
+    );
     const aliases = withRules
       .find(({ values }) => values.has("server-alias"))
       ?.values.get("server-alias");
@@ -99,8 +109,8 @@ export const serverOf = defineControllerQuery(
         controller.settings.allowsPassthrough &&
         withRules.some((loaded) => isOn(loaded, "ssl-passthrough")),
       snippetFrom: withRules.find(({ values }) => values.has("server-snippet")),
-      forbiddenBy: withRules.find(({ forbidden }) => forbidden),
-      clientCaFrom: withRules.find(({ values }) => values.has("auth-tls-secret")),
+      forbiddenBy: withPaths.find(({ forbidden }) => forbidden),
+      clientCaFrom: withPaths.find(({ values }) => values.has("auth-tls-secret")),
     };
   },
 );

@@ -60,6 +60,12 @@ interface Inputs {
   config: Record<string, string>;
 }
 
+/** The controller takes a word that it does not know for the lowest level. */
+function riskLevelOf(text: string | undefined): Risk | undefined {
+  if (text === undefined || text.includes("$")) return undefined;
+  return RISK_LEVELS.find((level) => level.toLowerCase() === text.toLowerCase()) ?? "Low";
+}
+
 function settingsFrom({ version, flags, config }: Inputs): NginxSettings {
   const isOn = (name: string, byDefault = false): boolean =>
     parseBool(flags.get(name)) ?? byDefault;
@@ -68,9 +74,7 @@ function settingsFrom({ version, flags, config }: Inputs): NginxSettings {
   const snippet = ["http-snippet", "server-snippet", "location-snippet", "main-snippet"].find(
     (key) => config[key],
   );
-  const writtenRisk = RISK_LEVELS.find(
-    (level) => level.toLowerCase() === config["annotations-risk-level"]?.toLowerCase(),
-  );
+  const writtenRisk = riskLevelOf(config["annotations-risk-level"]);
   return {
     version,
     certain: false,

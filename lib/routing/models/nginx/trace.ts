@@ -7,10 +7,12 @@ import { withQuery } from "../../request";
 import { describeRule } from "../../rules";
 import { ingressesOnHost } from "@/lib/route-kinds/ingress/lookups";
 import type { Answer, Request, TraceStep, TraceOptions } from "../../types";
+import { answersAsPreflight } from "./cors";
+import { withErrorPage } from "./error-pages";
 import { caveatsOf, reloadCaveats } from "./explain";
-import { guardsAt, whyGuardsUnseen } from "./guards";
+import { guardsAt, refusesEveryName, whyGuardsUnseen } from "./guards";
 import { hasCertificate, selectServer } from "./hosts";
-import { limitsOf } from "./limits";
+import { expiresAtOnce, limitsOf } from "./limits";
 import type { Location } from "./locations";
 import { losersOf } from "./losers";
 import { normalisePath, selectLocation } from "./match";
@@ -110,7 +112,7 @@ function passThrough(snapshot: Snapshot, server: Server, request: Request): Answ
 }
 
 function answerFromServer(context: Context): Answer {
-  const { controller, request, server, path } = context;
+  const { snapshot, controller, request, server, path } = context;
   const [breakage] = server.breakages;
   if (breakage)
     return unknownAnswer(
@@ -126,6 +128,12 @@ function answerFromServer(context: Context): Answer {
     return failure(
       403,
       `The whole host is refused: on ${describe(server.forbiddenBy.ingress)}, ${server.forbiddenBy.forbidden?.reason}.`,
+    );
+
+  if (server.clientCaFrom && refusesEveryName(server, request.scheme))
+    return failure(
+      403,
+      `The auth-tls-match-cn of ${describe(server.clientCaFrom.ingress)} wants a client certificate, and nginx asks for none here.`,
     );
 
   const appRoot = path === "/" ? redirects.appRootOf(server) : undefined;
@@ -157,7 +165,12 @@ function answerFromServer(context: Context): Answer {
   const result =
     selection.state === "add-slash"
       ? redirected(redirects.slashRedirect(controller.settings, request, location), matched)
-      : answerFromLocation(context, location, matched);
+      : withErrorPage(
+          snapshot,
+          controller,
+          location,
+          answerFromLocation(context, location, matched),
+        );
   result.rule = location.rule;
   result.caveats.push(...caveatsOf(controller.settings, server, location, request, result));
   return result;
@@ -192,7 +205,7 @@ function matchStep(context: Context, location: Location): TraceStep {
   return ruleStep(location.rule, `First matching regular expression${spread}`);
 }
 
-/** In nginx's order: denied, fixed redirect, rewrite, HTTPS redirect, upstream. */
+/** In nginx's order: denied, CORS, fixed redirect, rewrite, HTTPS redirect, upstream. */
 function answerFromLocation(
   { snapshot, controller, request, server, path }: Context,
   location: Location,
@@ -206,6 +219,12 @@ function answerFromLocation(
       `The controller denies every path of ${describe(owner.ingress)}: ${owner.denied.reason}.`,
       matched,
     );
+  if (owner && answersAsPreflight(owner, request)) {
+    const text = "enable-cors makes the controller answer OPTIONS itself, before any guard.";
+    return answer("error", [...matched, { hop: "rewrite", state: "ok", label: "204", text }], {
+      status: 204,
+    });
+  }
   if (owner && ROUTING_DIRECTIVE.test(owner.values.get("configuration-snippet") ?? "")) {
     return unknownAnswer(
       "rewrite",
@@ -278,10 +297,18 @@ function answerFromLocation(
     result.steps.filter(({ hop }) => hop === "rule"),
     result.steps.filter(({ hop }) => hop !== "rule"),
   ];
+  const limits = limitsOf(settings, owner);
+  const instant = result.outcome === "proxy" ? limits.find(expiresAtOnce) : undefined;
+  if (instant)
+    return failure(
+      504,
+      `${instant.setting} is 0, so nginx gives up on the backend at once.`,
+      matched,
+    );
   // A comparison comes here for every region, and a copy would cost more than all the rest.
   result.captures = captures;
   result.guards = guardsAt(settings, server, location, request.scheme);
-  result.limits = limitsOf(settings, owner);
+  result.limits = limits;
   result.guardsUnseen = whyGuardsUnseen(settings, server, location);
   result.steps = [...matched, ...canarySteps, step, ...rest];
   return result;

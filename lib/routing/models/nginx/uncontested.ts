@@ -4,6 +4,7 @@ import { hostsOf } from "@/lib/route-kinds";
 import { ingressesOnHost } from "@/lib/route-kinds/ingress/lookups";
 import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import type { Rule } from "@/lib/route-kinds/types";
+import { whyUnloadable } from "./directives";
 import { isOn, type ParsedIngress } from "./load";
 import { FEW_LOCATIONS, regexBreakage } from "./locations";
 import type { NginxController } from "./settings";
@@ -29,6 +30,7 @@ export function isUncontested(
   const rules = pathRulesOf(ingress);
   if (
     dropped ||
+    whyUnloadable(owner) ||
     ingress.spec?.defaultBackend ||
     values.has("canary") ||
     values.has("from-to-www-redirect") ||

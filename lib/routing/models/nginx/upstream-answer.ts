@@ -68,6 +68,11 @@ export function answerFromUpstream(
       { status: 503, service: primary.service },
     );
   }
+  const canary = plan.byPrimary.get(upstreamName(backend));
+  const alternative =
+    canary && !plan.deleted.has(upstreamName(canary.backend))
+      ? upstreamStateOf(snapshot, controller, canary.backend)
+      : undefined;
   if (primary.state === "down") {
     const name = location.owner?.values.get("default-backend");
     const standIn =
@@ -79,6 +84,13 @@ export function answerFromUpstream(
         status: 503,
         service: primary.service,
       });
+    // The stand-in's upstream is a copy of a primary's, and Ingresses with the same default-backend share it.
+    const policy = alternative && alternative.state !== "down" && canary?.policy;
+    if (policy && chooseCanary(policy, request).pick !== "primary")
+      return unknownAnswer(
+        "service",
+        `${primary.text} The default-backend annotation stands in, and the canary may still take a share.`,
+      );
     return proxied(standIn, upstream, [
       {
         hop: "service",
@@ -90,11 +102,6 @@ export function answerFromUpstream(
     ]);
   }
 
-  const canary = plan.byPrimary.get(upstreamName(backend));
-  const alternative =
-    canary && !plan.deleted.has(upstreamName(canary.backend))
-      ? upstreamStateOf(snapshot, controller, canary.backend)
-      : undefined;
   if (!canary?.policy || !alternative || alternative.state === "down")
     return proxied(primary, upstream);
   if (holdsAffinityCookie(location.owner, request))
