@@ -58,7 +58,8 @@ function urlOf(options: readonly CurlOption[]): string {
     }),
   ];
   return [
-    origin,
+    // A WebSocket opens with an HTTP request.
+    origin.replace(/^ws(?=s?:)/i, "http"),
     isCleaned ? new URL(`http://host${path}`).pathname : path,
     parameters.length > 0 ? `?${parameters.join("&")}` : "",
     fragment,

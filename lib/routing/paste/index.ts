@@ -8,8 +8,9 @@ export { REDACTED, withoutRedacted } from "./redact";
 
 export const LONGEST_PASTE = 65_536;
 
-/** With a shell's prompt, or the language of a code block, before it. */
-const CURL = /^(?:(?:[$%#>]|(?:ba|z)?sh|shell|console)\s+){0,2}(?=curl(?:\.exe)?\s)/i;
+/** What may come before the command: a code block's language, a prompt, and what runs it. */
+const CURL =
+  /^(?!\w+:\/\/)(?:(?:(?:ba|z)?sh|shell|console)\s+)?(?:.{0,80}?[$%#>❯]\s*|➜.{0,80}?\s)??(?:sudo\s+|time\s+|kubectl\s.{0,200}?\s--\s+)?(?:[\w/]{0,20}\/bin\/)?(?=curl(?:\.exe)?\s)/i;
 const IPV6_HOST = /^\[[\da-f.]*:[\da-f.]*:[\da-f:.]*\]/i;
 const MOST_WRAPPERS = 6;
 const CLOSERS: Record<string, string> = {

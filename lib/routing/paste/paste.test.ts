@@ -25,6 +25,16 @@ it.each([
   `<${URL}|the cart>`,
   `GET ${URL} 404 (Not Found)`,
   `$ curl -sS ${URL} 2>&1 | jq .`,
+  `$curl ${URL}`,
+  `root@node-1:~# curl ${URL}`,
+  `[node1 example]$ sudo /usr/bin/curl ${URL}`,
+  `me@laptop ~ % curl ${URL}`,
+  `➜  charts git:(main) curl ${URL}`,
+  `PS C:\\Users\\me> curl.exe ${URL}`,
+  `$ kubectl exec -it debug -- curl ${URL}`,
+  `curl -v ${URL}\n*   Trying 192.0.2.1:443...\n* Connected to a.test (192.0.2.1)`,
+  `curl ${URL} curl: (6) Could not resolve host: it isn't known`,
+  `curl '${URL.replace("https", "wss")}' -H 'Upgrade: websocket'`,
   `\`\`\`sh\ncurl '${URL}'\n\`\`\``,
 ])("finds the URL in %j", (pasted) => {
   expect(readPaste(pasted).url).toBe(URL);
@@ -34,6 +44,28 @@ it.each(["a.test/x)", "http://a.test/it's", "[::1]", "[::1]:8080/a[0]", "curl", 
   "leaves %s as it is",
   (url) => expect(readPaste(url)).toEqual({ url }),
 );
+
+it("reads a command, and not the reply that was copied with it", () => {
+  const pasted = "$ curl -I a.test/x\nHTTP/1.1 308 Permanent Redirect\nLocation: https://a.test/y";
+  for (const line of [pasted, pasted.replaceAll("\n", " ")])
+    expect(readPaste(line)).toEqual({ url: "http://a.test/x", method: "HEAD", headers: [] });
+  expect(readPaste("curl -A 'a * HTTP/2' a.test").headers).toEqual(["User-Agent: a * HTTP/2"]);
+});
+
+it.each([
+  "curl -H “Host: a.test” http://192.0.2.1/x",
+  "curl –H ‘Host: a.test’ http://192.0.2.1/x",
+  "curl —header “Host: a.test” “http://192.0.2.1/x”",
+])("takes the quotes and dashes of a chat for plain ones: %s", (line) => {
+  expect(readPaste(line)).toMatchObject({ url: "http://192.0.2.1/x", headers: ["Host: a.test"] });
+});
+
+it.each([
+  String.raw`curl "https://a.test/a^%^20b?x=1^&y=2" -H "sec-ch-ua: ^\^"A B^\^";v=^\^"9^\^"" -X PUT`,
+  String.raw`curl "https://a.test/a"%"20b?x=1&y=2" -X PUT --data-raw "{""a"":1}"`,
+])("reads what an older browser wrote for cmd: %s", (line) => {
+  expect(readPaste(line)).toMatchObject({ url: "https://a.test/a%20b?x=1&y=2", method: "PUT" });
+});
 
 it("takes port 443 to mean HTTPS, unless a scheme is given", () => {
   expect(readPaste("a.test:443/x").url).toBe("https://a.test:443/x");
@@ -102,6 +134,7 @@ it("lets a method or header that is given beside a paste win", () => {
 
 it("keeps only the URL of a command in a search box, and words as they are", () => {
   expect(searchTextOf("curl -u me:S3CRET https://a.test/x")).toBe("https://a.test/x");
+  expect(searchTextOf("me@host:~$ curl -u me:S3CRET a.test")).toBe("http://a.test");
   expect(searchTextOf("curl -H 'Cookie: S3CRET")).toBe("curl");
   expect(searchTextOf("https://me:S3CRET@a.test/x")).toBe("https://a.test/x");
   expect(searchTextOf("curl shop ")).toBe("curl shop ");

@@ -6,7 +6,7 @@ export const REDACTED = "REDACTED";
 
 /** What clients say of themselves and of the content. */
 const DESCRIPTIVE_HEADER =
-  /^(host|origin|accept(-\w+)?|content-(type|length|encoding)|user-agent|cache-control|connection|upgrade|priority|sec-(ch|fetch)-[\w-]+|x-requested-with|x-forwarded-(host|proto|port|for)|x-real-ip)$/i;
+  /^(host|authority|origin|accept(-\w+)?|content-(type|length|encoding)|user-agent|cache-control|connection|upgrade|priority|sec-(ch|fetch)-[\w-]+|x-requested-with|x-forwarded-(host|proto|port|for)|x-real-ip)$/i;
 
 /** A word, a short code or a number. */
 const PLAIN_WORD = /^(\p{Lu}?\p{Ll}{1,15}|[\p{L}\p{N}]{1,6}|\d{1,10})$/u;
