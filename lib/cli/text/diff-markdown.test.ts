@@ -29,6 +29,6 @@ it("keeps a cluster's text inside code spans", () => {
 it("fits in a pull request comment, and says what it left out", () => {
   const markdown = markdownOf(2000, "é`".repeat(2000));
   expect(Buffer.byteLength(markdown)).toBeLessThan(65_536);
-  expect(markdown).toContain("2000 differences");
+  expect(markdown).toContain("2000 changes");
   expect(markdown.match(/\d+ more did not fit/g)).toHaveLength(3);
 });

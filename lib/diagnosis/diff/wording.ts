@@ -40,7 +40,7 @@ export function describeVerdict(
     ...some("breaks", "stops a working URL", "stop a working URL"),
   ];
   return [
-    `Different: ${count(totals.differences, "difference")}${harm.length > 0 ? `, of which ${listOf(harm)}` : ""}.`,
+    `Different: ${count(totals.differences, "change")} in how requests are answered${harm.length > 0 ? `, of which ${listOf(harm)}` : ""}.`,
     ...(totals.unproven > 0 ? [`${hosts}.`] : []),
   ].join(" ");
 }
