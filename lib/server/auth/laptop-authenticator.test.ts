@@ -21,9 +21,14 @@ test("signing out ends that session for every copy of its cookie, and no other",
   expect(await dashboard().authenticator.identify(mine), "after a restart").toBeUndefined();
 });
 
-test("opening the link again ends the session whose cookie it replaces", async () => {
+test("opening the link again keeps a session that stands, and replaces one that ended", async () => {
   const { authenticator, signIn } = dashboard();
   const first = await signIn();
+  expect(await authenticator.admit(first, "token")).toEqual([]);
+  expect(await authenticator.admit(first, "wrong")).toBeUndefined();
+  expect(await authenticator.identify(first)).toEqual({ proof: "cookie" });
+
+  await authenticator.endSession(first);
   const second = await signIn(first);
   expect(await authenticator.identify(first)).toBeUndefined();
   expect(await authenticator.identify(second)).toEqual({ proof: "cookie" });

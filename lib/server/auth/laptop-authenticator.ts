@@ -40,8 +40,8 @@ export function laptopAuthenticator(token: string | undefined): Authenticator {
     async admit(request, given) {
       if (!token) return [];
       if (!same(given, token)) return undefined;
-      // The browser is about to lose its earlier cookie, and could then never end that session.
-      sessions.delete(sessionOf(request));
+      // A new session in its place would sign out any tab with a request under way.
+      if (sessions.has(sessionOf(request))) return [];
       const value = randomBytes(32).toString("base64url");
       sessions.set(hashOf(value, 64), true);
       return [stringifySetCookie({ name: cookieName(request), value, ...COOKIE })];
