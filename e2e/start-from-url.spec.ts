@@ -216,7 +216,8 @@ test("the palette goes to a host, an object, a finding or a page", async ({ page
   await expect(panel(page)).toBeVisible();
 
   await openPalette(page, "tenants");
-  await expect(page.getByRole("option", { selected: true })).toHaveText("*.apps.test");
+  const chosen = page.getByRole("dialog").getByRole("option", { selected: true });
+  await expect(chosen).toHaveText("*.apps.test");
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(/ingresses\?.*tenants/);
