@@ -2,6 +2,7 @@ import { dequal } from "dequal";
 import { ingressesGeneratedBy, ownerReferenceTo } from "@/lib/owners/generated";
 import {
   generateHeadService,
+  generateRayIngress,
   headServiceName,
   ingressStyleOf,
   kubeRayVersion,
@@ -11,6 +12,7 @@ import {
 import { asStored, plannedIngresses } from "@/lib/owners/planned";
 import { atLeast } from "@/lib/shared/version";
 import { updateTo } from "@/lib/snapshot/changes";
+import { warningsAbout } from "@/lib/snapshot/events";
 import type { ObjectOf, Pod, RayCluster } from "@/lib/snapshot/objects";
 import { namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { present, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
@@ -35,10 +37,21 @@ export function afterRayChange(
     of?.spec?.headGroupSpec?.template?.metadata?.labels,
     of?.spec?.headGroupSpec?.labels,
   ];
+  const created = was && staysRefused(snapshot, was, cluster) ? [] : plannedIngresses(snapshot, cluster);
   return [
+    ...created.map(updateTo),
     ...ingresses,
     ...(was && !dequal(labelsOf(was), labelsOf(cluster)) ? newHeadPod(snapshot, cluster) : []),
   ];
+}
+
+/** The API server has refused this very Ingress, so it will do so again. */
+function staysRefused(snapshot: Snapshot, was: RayCluster, cluster: RayCluster): boolean {
+  const style = ingressStyleOf(snapshot, cluster) ?? "1.6";
+  return (
+    warningsAbout(snapshot, cluster).some(({ reason }) => reason === "FailedToCreateIngress") &&
+    dequal(generateRayIngress(snapshot, was, style), generateRayIngress(snapshot, cluster, style))
+  );
 }
 
 /** The operator makes the Ingress first, and nothing else for as long as that is refused. */

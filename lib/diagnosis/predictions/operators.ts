@@ -16,13 +16,9 @@ export function predictOperator({ snapshot, was, is }: Transition): Update[] {
   if (is.kind === "RayService")
     return afterRayServiceChange(snapshot, was as ObjectOf<"RayService"> | undefined, is);
   if (is.kind !== "RayCluster" && is.kind !== "ArgoCD") return [];
-  const created = plannedIngresses(snapshot, is).map(updateTo);
-  return [
-    ...created,
-    ...(is.kind === "RayCluster"
-      ? afterRayChange(snapshot, was as RayCluster | undefined, is)
-      : afterArgoChange(snapshot, is)),
-  ];
+  return is.kind === "RayCluster"
+    ? afterRayChange(snapshot, was as RayCluster | undefined, is)
+    : [...plannedIngresses(snapshot, is).map(updateTo), ...afterArgoChange(snapshot, is)];
 }
 
 function overwritten(live: Ingress, { metadata, spec }: Ingress): Update {
