@@ -115,3 +115,18 @@ export const logLines = repetitive(
   ],
   65_000,
 );
+
+export const curlLines = fc
+  .tuple(
+    fc.constantFrom("", "curl ", "curl a.test ", "curl a.test -G -", "curl a.test -", "curl -H '", "[", "<"),
+    repetitive(
+      [
+        ...["-s", "s", "-d a ", "-H a:b ", "-b a=b ", "--url-query a ", "-H 'Cookie: ", "http://"],
+        ...["$'", "${", "$a", " ^", '^"', "\\\n", "/..", "%3D", "a", "1", "é", "\ud800"],
+        ..."'\"\\#&;|*()[]<>=:@?/. \n",
+      ],
+      65_000,
+    ),
+    fc.constantFrom("", "", "'", " a.test"),
+  )
+  .map((parts) => parts.join(""));

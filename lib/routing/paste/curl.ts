@@ -50,10 +50,11 @@ function urlOf(options: readonly CurlOption[]): string {
       hasScheme(unescaped) ? unescaped : `http://${unescaped}`,
     ) ?? [];
   const isCleaned = !has("path-as-is") && /\/\.\.?(\/|$)/.test(path);
+  const isDataInQuery = has("get");
   const parameters = [
     ...(query === undefined ? [] : [query]),
     ...options.flatMap(([name, value]) => {
-      if (name !== "url-query" && !(has("get") && DATA.test(name))) return [];
+      if (name !== "url-query" && !(isDataInQuery && DATA.test(name))) return [];
       return name === "url-query" || name === "data-urlencode" ? encoded(value) : value;
     }),
   ];
