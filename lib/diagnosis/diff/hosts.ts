@@ -1,4 +1,5 @@
-import { hostKeysOf } from "@/lib/route-kinds";
+import { hostKeysOf, rulesOf } from "@/lib/route-kinds";
+import { MOST_RULES } from "@/lib/route-kinds/limits";
 import { allRoutes, routesOnHost } from "@/lib/route-kinds/lookups";
 import { whyOversized } from "@/lib/route-kinds/oversized";
 import { ANY_HOST } from "@/lib/routing/examples";
@@ -18,7 +19,7 @@ export interface HostRegions {
   unproven: UnprovenHost[];
 }
 
-const MOST_ALIASES = 100;
+const [FEWEST_ALIASES, MOST_ALIASES] = [5, 100];
 
 const isWildcard = (name: string): boolean => name.startsWith("*.") || name.endsWith(".*");
 const isHostName = (text: string): boolean => /^[\w.-]{1,253}$/.test(text);
@@ -48,16 +49,32 @@ function otherHostsOf(sides: Sides, names: readonly string[]): OtherHost[] {
 }
 
 /** One annotation can name thousands, and each is compared like a host of its own. */
-function withFewAliases(all: OtherHost[]): { others: OtherHost[]; unproven: UnprovenHost[] } {
-  const crowded = [...groupBy(all, ({ of }) => of)].filter(
-    ([host, aliases]) => host !== undefined && aliases.length > MOST_ALIASES,
+function withFewAliases(
+  sides: Sides,
+  all: OtherHost[],
+): { others: OtherHost[]; unproven: UnprovenHost[] } {
+  const leftOut = new Set<OtherHost>();
+  const unproven: UnprovenHost[] = [];
+  for (const [host, aliases] of groupBy(all, ({ of }) => of)) {
+    if (host === undefined) continue;
+    const most = mostAliasesOf(sides, host);
+    if (aliases.length <= most) continue;
+    for (const alias of aliases.slice(most)) leftOut.add(alias);
+    const reason = `It has more than ${most} aliases, which is the limit for a host of its size, so the rest are not compared.`;
+    unproven.push({ host, reason });
+  }
+  return { others: all.filter((other) => !leftOut.has(other)), unproven };
+}
+
+/** Each alias repeats all the rules of its host. */
+function mostAliasesOf(sides: Sides, host: string): number {
+  const counts = sides.map(
+    ({ snapshot }) =>
+      flatMap(routesOnHost(snapshot, host).items, rulesOf).filter((rule) => rule.host === host)
+        .length,
   );
-  const leftOut = new Set(crowded.flatMap(([, aliases]) => aliases.slice(MOST_ALIASES)));
-  const reason = `It has more than ${MOST_ALIASES} aliases, which is the limit, so the rest are not compared.`;
-  return {
-    others: all.filter((other) => !leftOut.has(other)),
-    unproven: crowded.map(([host = ""]) => ({ host, reason })),
-  };
+  const affordable = Math.floor(MOST_RULES / Math.max(...counts));
+  return Math.min(MOST_ALIASES, Math.max(FEWEST_ALIASES, affordable));
 }
 
 /** Controllers differ in whether a wildcard spans one label or any number. */
@@ -74,7 +91,7 @@ function whyTooLarge(sides: Sides, name: string): string | undefined {
 
 /** Splits the hosts that these names cover into those that some controller may tell apart. */
 export function hostRegionsOf(sides: Sides, given: readonly string[]): HostRegions {
-  const { others, unproven: crowded } = withFewAliases(otherHostsOf(sides, given));
+  const { others, unproven: crowded } = withFewAliases(sides, otherHostsOf(sides, given));
   const patterns = others.filter(({ pattern }) => pattern);
   const names = unique([...given, ...others.flatMap(({ name, pattern }) => (pattern ? [] : name))]);
   const listed = new Set(names);

@@ -8,7 +8,7 @@ import type { Side } from "@/lib/routing/models/nginx";
 import { unique } from "@/lib/shared/collections";
 import type { Kind } from "@/lib/snapshot/kinds";
 import type { KubeObject } from "@/lib/snapshot/objects";
-import { namespaceOf, type ObjectRef } from "@/lib/snapshot/refs";
+import { namespaceOf, refKey, type ObjectRef } from "@/lib/snapshot/refs";
 import { SERVICE_NAME_LABEL, servicesSelecting } from "@/lib/snapshot/services";
 import { defineIndex, listAll, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { templateLabels } from "@/lib/snapshot/workloads";
@@ -77,8 +77,9 @@ export function nearbyHosts(
 
 function sideOf(snapshot: Snapshot, refs: readonly ObjectRef[]): Side | undefined {
   const touched = new Set<RouteObject>();
+  const followed = new Set<string>();
   for (const object of refs.flatMap((ref) => objectAt(snapshot, ref) ?? [])) {
-    const routes = routesTouchedBy(snapshot, object);
+    const routes = routesTouchedBy(snapshot, object, followed);
     if (!routes || routes.some((route) => couplesHosts(snapshot, route))) return undefined;
     for (const route of routes) touched.add(route);
   }
@@ -104,13 +105,19 @@ function shapesUpstream({ metadata: { annotations = {} } }: KubeObject): boolean
   return Object.keys(annotations).some((key) => /\/(service-upstream|canary)$/.test(key));
 }
 
-function routesTouchedBy(snapshot: Snapshot, object: KubeObject): RouteObject[] | undefined {
+/** `followed` holds the Services whose other users are known already, since thousands may share one. */
+function routesTouchedBy(
+  snapshot: Snapshot,
+  object: KubeObject,
+  followed: Set<string>,
+): RouteObject[] | undefined {
   if (object.kind === "Ingress") {
     // The oldest Ingress that names a Service can set how the others reach it.
-    const services = unique(servicesOf(object).map(({ ref }) => ref.name));
-    const sharers = services.map(
-      (name) => ingressesUsing(snapshot, namespaceOf(object), name).items,
-    );
+    const sharers = servicesOf(object).map(({ ref }) => {
+      if (followed.has(refKey(ref))) return [];
+      followed.add(refKey(ref));
+      return ingressesUsing(snapshot, namespaceOf(object), ref.name).items;
+    });
     return [object, ...sharers.filter((users) => users.some(shapesUpstream)).flat()];
   }
   if (isRoute(object)) return [object];

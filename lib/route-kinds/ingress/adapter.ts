@@ -9,6 +9,10 @@ import { defaultRuleOf, pathRulesOf } from "./rules";
 const ASKS_FOR_HTTPS =
   /\/(force-ssl-redirect|router\.tls)=true$|entrypoints=websecure$|\/listen-ports=.*"HTTPS"|\/(certificate-arn|managed-certificates|pre-shared-cert)=./is;
 
+const asksForHttps = perObject(({ metadata: { annotations = {} } }: Ingress) =>
+  Object.entries(annotations).some(([key, value]) => ASKS_FOR_HTTPS.test(`${key}=${value}`)),
+);
+
 const distinctHosts = perObject(({ spec }: Ingress) =>
   unique(spec?.rules?.map(({ host = "" }) => host) ?? []),
 );
@@ -38,11 +42,7 @@ export const ingressKind: RouteKind<"Ingress"> = {
 
   addresses: addressesOf,
 
-  expectsHttps: ({ spec, metadata }) =>
-    Boolean(spec?.tls?.length) ||
-    Object.entries(metadata.annotations ?? {}).some(([key, value]) =>
-      ASKS_FOR_HTTPS.test(`${key}=${value}`),
-    ),
+  expectsHttps: (ingress) => Boolean(ingress.spec?.tls?.length) || asksForHttps(ingress),
 
   placement: ({ spec }) => spec?.ingressClassName,
 

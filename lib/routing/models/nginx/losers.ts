@@ -83,11 +83,13 @@ export function losersOf(context: Context, result: Answer): Loser[] {
       for (const rule of pathRulesOf(ingress).filter(
         (candidate) => candidate.host === host && !sameRule(candidate, result.rule),
       )) {
+        const isOnPath = lowerAscii(path).startsWith(literalPrefix(rule.path));
+        if (losers.length >= MAX_LOSERS && !isOnPath && !matches(rule)) continue;
         const { reason, state } = readNginx(snapshot, controller, ingress, rule);
         if (
           reason &&
           state === "dropped" &&
-          lowerAscii(path).startsWith(literalPrefix(rule.path)) &&
+          isOnPath &&
           (host !== "" || server.host === "")
         )
           losers.unshift({ rule, reason });

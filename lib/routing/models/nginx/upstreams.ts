@@ -3,6 +3,7 @@ import { defineIndex, type Snapshot } from "@/lib/snapshot/snapshot";
 import { rulesOf } from "@/lib/route-kinds";
 import { ingressesUsing } from "@/lib/route-kinds/ingress/lookups";
 import type { Backend } from "@/lib/route-kinds/types";
+import { defineControllerQuery } from "../../controller-query";
 import { isOn, loadAll, type ParsedIngress } from "./load";
 import type { NginxController } from "./settings";
 
@@ -31,28 +32,25 @@ export function canaryIngresses(snapshot: Snapshot, controller: NginxController)
 }
 
 /** The Ingress whose annotations an upstream takes: the oldest that names it, or the last as a default. */
-export function upstreamOwner(
-  snapshot: Snapshot,
-  controller: NginxController,
-  backend: Backend,
-): ParsedIngress | undefined {
-  let owner: ParsedIngress | undefined;
-  for (const loaded of loadAll(
-    snapshot,
-    controller,
-    ingressesUsing(snapshot, backend.namespace, backend.name).items,
-  )) {
-    for (const rule of rulesOf(loaded.ingress)) {
-      if (
-        rule.backend &&
-        upstreamName(rule.backend) === upstreamName(backend) &&
-        (rule.isDefault || !owner)
-      )
-        owner = loaded;
+export const upstreamOwner = defineControllerQuery(
+  "nginx-upstream-owner",
+  ({ namespace, name, port }: Backend) => `${namespace}/${name}:${port}`,
+  (snapshot: Snapshot, controller: NginxController, backend: Backend) => {
+    const users = ingressesUsing(snapshot, backend.namespace, backend.name).items;
+    let owner: ParsedIngress | undefined;
+    for (const loaded of loadAll(snapshot, controller, users)) {
+      for (const rule of rulesOf(loaded.ingress)) {
+        if (
+          (rule.isDefault || !owner) &&
+          rule.backend &&
+          upstreamName(rule.backend) === upstreamName(backend)
+        )
+          owner = loaded;
+      }
     }
-  }
-  return owner;
-}
+    return owner;
+  },
+);
 
 /** The canary Ingress that owns this upstream, if one does. No location is made for such an upstream. */
 export function canaryOwner(
