@@ -7,13 +7,15 @@ import { unpack } from "@/lib/report/link";
 import { openReport } from "@/lib/report/open";
 import { alternativesOf } from "@/lib/route-kinds/ingress-route/alternatives";
 import { parseRule } from "@/lib/route-kinds/ingress-route/syntax";
+import { readPaste } from "@/lib/routing/paste";
 import { matchPattern } from "@/lib/routing/pcre/match";
 import { compilePattern } from "@/lib/routing/pcre/parse";
 import { sampleOf } from "@/lib/routing/pcre/sample";
+import { requestOf } from "@/lib/routing/request";
 import { isUserError } from "@/lib/shared/errors";
 import { hashOf } from "@/lib/shared/hash";
 import { parseSymptom } from "@/lib/symptoms/parse";
-import { logLines, pcrePatterns, requestPaths, traefikRules } from "./support/fuzz";
+import { curlLines, logLines, pcrePatterns, requestPaths, traefikRules } from "./support/fuzz";
 
 function orRefusal<T>(work: () => T): T | string {
   try {
@@ -68,6 +70,23 @@ describe("a Traefik rule", () => {
   it("does not repeat thousands of tests for each of thousands of hosts", () => {
     const hosts = Array(2_000).fill("Host(`a`)").join("||");
     expect(termsIn(`(${hosts})${"&&!Method(`c`)".repeat(2_000)}`)).toBe(4_000);
+  });
+});
+
+describe("a pasted command", () => {
+  it("gives a request or is refused, however its parts repeat", () => {
+    fc.assert(
+      fc.property(curlLines, (line) => {
+        expect(orRefusal(() => requestOf(readPaste(line)).path)).toMatch(
+          /^(\/|Cannot|A trace|Header)/,
+        );
+      }),
+      { numRuns: 200, endOnFailure: true },
+    );
+  });
+
+  it("may join 65,000 options in one word", () => {
+    expect(readPaste(`curl a.test -${"s".repeat(65_000)}G -d a=b`).url).toBe("http://a.test?a=b");
   });
 });
 

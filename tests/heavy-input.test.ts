@@ -7,12 +7,14 @@ import { captureReport } from "@/lib/report/capture";
 import { openReport } from "@/lib/report/open";
 import { parseRequest } from "@/lib/routing/request";
 import { trace } from "@/lib/routing/trace";
+import { MeteredSnapshot } from "@/lib/server/jobs/metered-snapshot";
 import { readEmbedded } from "@/lib/shared/yaml/embedded";
 import { ingest } from "@/lib/snapshot/ingest";
 import { openManifests } from "@/lib/sources/files/source";
 import {
   HEAVY_INPUTS,
   heavyInput,
+  ordinaryIngresses,
   REFUSED,
   SURROUNDINGS,
   type HeavyInput,
@@ -32,6 +34,7 @@ const NOT_CHECKED: Partial<Record<HeavyInput, RegExp>> = {
   "Traefik rules whose choices multiply": TOO_MANY_RULES,
   "a Traefik rule with 2,500 hosts": TOO_MANY_RULES,
   "40 of the largest HTTPRoutes": /together have more than 2,048 plus one for each 100 bytes/,
+  "long annotations on 240 hosts": /once for each of its rules, come to more than 4 MB/,
   "3,500 misspelt annotations": TOO_MANY_FAULTS,
   "20,000 labels": TOO_MANY_FAULTS,
   "one path, 900 times": TOO_MANY_FAULTS,
@@ -95,11 +98,29 @@ describe("a route with too many rules", () => {
   });
 });
 
-it("compares only some of a host's 15,000 aliases, and says so", async () => {
-  const { unproven } = await validate((await open()).snapshot, heavyInput("15,000 server aliases"));
+it.each([
+  ["15,000 server aliases", 100],
+  ["the same, on a host of 200 paths", 10],
+])("compares only some aliases of %s, and says so", async (name, most) => {
+  const { unproven } = await validate((await open()).snapshot, heavyInput(name));
   expect(unproven).toContainEqual({
     host: "a.test",
-    reason: expect.stringContaining("more than 100 aliases"),
+    reason: expect.stringContaining(`more than ${most} aliases`),
+  });
+});
+
+describe("the work of Validate", () => {
+  /** Counts the reads of the snapshot, which no clock affects. */
+  async function workOf(text: string) {
+    let work = 0;
+    const snapshot = new MeteredSnapshot((await open()).snapshot, { read: () => void work++ });
+    await validate(snapshot, text);
+    return work;
+  }
+
+  it("grows linearly with Ingresses that share a Service", async () => {
+    const [few, many] = [await workOf(ordinaryIngresses(50)), await workOf(ordinaryIngresses(200))];
+    expect(many).toBeLessThan(4.5 * few);
   });
 });
 

@@ -74,6 +74,8 @@ export interface Snapshot {
   derive<T>(key: string, compute: (snapshot: Snapshot) => T): T;
   /** For a snapshot that lasts: frees the derived values whose keys start with `prefix`. */
   forgetDerived?(prefix: string): void;
+  /** Set while a job may be stopped. Long work that reads nothing calls it now and then. */
+  readonly checkpoint?: () => void;
   /** Set while someone waits for a job. Use it through `withProgress`. */
   counted?<T>(step: string, items: readonly T[]): Iterable<T>;
   /** This snapshot with updates laid over it. Use it at once: it does not follow later changes. */

@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs"
 import path from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { isolatedEnvironment } from "@/tests/support/cli";
+import { validatedInJobProcess } from "@/tests/support/dashboard";
 import { freePort, run, start, tempDir } from "@/tests/support/process";
 import { ROOT } from "@/tests/support/tools";
 
@@ -87,7 +88,7 @@ describe("the Dockerfile's commands", () => {
     expect(JSON.parse(stdout).findings.length).toBeGreaterThan(0);
   });
 
-  test("give a dashboard that serves without writing to its file system", async () => {
+  test("give a dashboard that serves and runs a job without writing to its file system", async () => {
     const before = filesIn(image.root);
     const port = await freePort();
     const server = launch("serve", "--demo", "--no-open", `--port=${port}`);
@@ -98,6 +99,7 @@ describe("the Dockerfile's commands", () => {
       expect(reply.status, page).toBe(200);
       await reply.text();
     }
+    expect(await validatedInJobProcess(`http://127.0.0.1:${port}`)).toMatchObject({ objects: 1 });
     expect(filesIn(image.root)).toEqual(before);
   });
 });

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { childEnvironment } from "../../scripts/project.js";
 import { isolatedEnvironment } from "@/tests/support/cli";
+import { validatedInJobProcess } from "@/tests/support/dashboard";
 import { freePort, run, start, tempDir } from "@/tests/support/process";
 import { hasTools, ROOT, toolPath } from "@/tests/support/tools";
 
@@ -98,7 +99,7 @@ describe.each([
     expect(notices).not.toContain("=== vitest ");
   });
 
-  test("it serves the dashboard, with every script and style of its own", async () => {
+  test("it serves the dashboard, with every script and style of its own, and runs a job", async () => {
     const port = await freePort();
     const server = start("ingress-doctor", ["--port", String(port), "--no-open"], elsewhere());
     onTestFinished(async () => void (await server.stop()));
@@ -116,6 +117,7 @@ describe.each([
     }
     const { total } = await (await fetch(`${origin}/api/clusters/sample/findings`)).json();
     expect(total).toBeGreaterThan(0);
+    expect(await validatedInJobProcess(origin)).toMatchObject({ objects: 1 });
   });
 
   test("it writes an HTML report, which needs the bundled viewer", async () => {

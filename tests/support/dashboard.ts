@@ -3,6 +3,7 @@ import http from "node:http";
 import { text } from "node:stream/consumers";
 import { startCli } from "./cli";
 import type { Json } from "./cluster";
+import { WRONG_PORT } from "./examples";
 import type { RunOptions } from "./process";
 
 export interface Call {
@@ -77,4 +78,14 @@ export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
 export function cookiesOf({ headers }: Pick<Reply, "headers">) {
   const pairs = (headers["set-cookie"] ?? []).map((cookie) => cookie.split(";")[0]!);
   return { cookie: pairs.filter((pair) => !pair.endsWith("=")).join("; ") };
+}
+
+/** Validates one Ingress on the sample, in a text so long that it goes to the job process. */
+export async function validatedInJobProcess(origin: string): Promise<Json> {
+  const reply = await fetch(`${origin}/api/clusters/sample/validate`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ manifests: WRONG_PORT + "#\n".repeat(50_000) }),
+  });
+  return reply.json();
 }

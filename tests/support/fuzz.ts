@@ -118,7 +118,16 @@ export const logLines = repetitive(
 
 export const curlLines = fc
   .tuple(
-    fc.constantFrom("", "curl ", "curl a.test ", "curl a.test -G -", "curl a.test -", "curl -H '", "[", "<"),
+    fc.constantFrom(
+      "",
+      "curl ",
+      "curl a.test ",
+      "curl a.test -G -",
+      "curl a.test -",
+      "curl -H '",
+      "[",
+      "<",
+    ),
     repetitive(
       [
         ...["-s", "s", "-d a ", "-H a:b ", "-b a=b ", "--url-query a ", "-H 'Cookie: ", "http://"],

@@ -184,6 +184,44 @@ const INPUTS = {
     }),
   "15,000 server aliases": () =>
     annotated({ [`${NGINX}server-alias`]: times(15_000, (n) => `h${n}.test`).join() }),
+  "the same, on a host of 200 paths": () => [
+    ingress(
+      "heavy",
+      [
+        rule(
+          "a.test",
+          times(200, (n) => path(`/p${n}`)),
+        ),
+      ],
+      {
+        [`${NGINX}server-alias`]: times(2_000, (n) => `h${n}.test`).join(),
+      },
+    ),
+  ],
+  "long annotations on 240 hosts": () => [
+    ingress(
+      "heavy",
+      times(240, (n) => rule(`h${n}.test`)),
+      {
+        [`${NGINX}whitelist-source-range`]: times(
+          15_000,
+          (n) => `10.${n >> 8}.${n & 255}.0/25`,
+        ).join(),
+      },
+    ),
+  ],
+  "60 hosts whose patterns overlap": () => [
+    ingress(
+      "heavy",
+      times(60, (n) =>
+        rule(
+          `h${n}.test`,
+          [..."abcd"].map((letter) => path(`/.*${letter}.{${20 + (n % 10)}}x${n}`)),
+        ),
+      ),
+      { [`${NGINX}use-regex`]: "true" },
+    ),
+  ],
   "a path of 200 kB": () => annotated({ [`${NGINX}use-regex`]: "true" }, "/(a|b)".repeat(35_000)),
   "300 paths that backtrack": () => [
     ingress(

@@ -6,6 +6,7 @@ import { ruleKey } from "@/lib/routing/rules";
 import { forwardingChanges, portsChanged } from "@/lib/routing/same-answer";
 import type { Controller, Request, Trace } from "@/lib/routing/types";
 import type { AgreedRewrites } from "./agreed-rewrites";
+import type { ComparisonBudget } from "./budget";
 import { FORWARDING_NAMES } from "./causes";
 import { changesIn, pairsOf, redirectsToHttps, type AnswerPair, type Change } from "./changes";
 import { frontChanges } from "./front-guards";
@@ -41,10 +42,10 @@ export class HostComparison {
     this.surveys = [surveyOf(sides[0], hosts), surveyOf(sides[1], hosts)];
   }
 
-  everyRequest(agreed: AgreedRewrites, quick: boolean | undefined): void {
+  everyRequest(agreed: AgreedRewrites, budget: ComparisonBudget): void {
     const doubts = new Set<string>();
     const doubt = (reason: string): void => void doubts.add(reason);
-    for (const region of requestRegionsOf(this.hosts, this.surveys, doubt, quick))
+    for (const region of requestRegionsOf(this.hosts, this.surveys, doubt, budget))
       this.compareRegion(region, agreed, doubt);
     const general = this.surveys.flatMap((survey) => doubtsOf(survey, this.answering));
     for (const reason of [...general, ...doubts]) this.groups.doubt(this.hosts.name, reason);

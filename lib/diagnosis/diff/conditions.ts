@@ -1,7 +1,8 @@
 import { VALUES } from "@/lib/routing/regions/grammars";
-import { OUT_OF_BUDGET, partition, testKey } from "@/lib/routing/regions/partition";
+import { OUT_OF_BUDGET, testKey } from "@/lib/routing/regions/partition";
 import type { Condition } from "@/lib/routing/request-tests";
 import { groupBy, unique, uniqueBy } from "@/lib/shared/collections";
+import type { ComparisonBudget } from "./budget";
 
 /** The parts of a request beside its origin and path. */
 export interface Extras {
@@ -49,7 +50,10 @@ function partOf(condition: Condition): string {
 }
 
 /** One request for each way to pass and fail these conditions, those that set the least first. */
-export function combinationsOf(conditions: readonly Condition[]): {
+export function combinationsOf(
+  conditions: readonly Condition[],
+  budget: ComparisonBudget,
+): {
   combinations: Extras[];
   unproven?: string;
 } {
@@ -70,7 +74,7 @@ export function combinationsOf(conditions: readonly Condition[]): {
       own.flatMap((each) => ("test" in each ? each.test : [])),
       testKey,
     );
-    const values = partition(tests, VALUES);
+    const values = budget.partition(tests, VALUES);
     unproven ??= values.unproven;
     if (tests.some(({ text }) => /[^ -~]/.test(text)))
       unproven ??= `A rule tests ${part} for text outside ASCII.`;

@@ -129,6 +129,7 @@ export function hostRegionsOf(sides: Sides, given: readonly string[]): HostRegio
       ...names.filter(isWildcard).flatMap(wildcardTests),
     ],
     HOSTS,
+    { checkpoint: sides[0].snapshot.checkpoint },
   );
   if (unproven)
     result.unproven.push(...patterns.map(({ name }) => ({ host: name, reason: unproven })));

@@ -2,11 +2,12 @@ import { dequal } from "dequal";
 import { lowerAscii, percentDecode, percentEncode } from "@/lib/routing/bytes";
 import { literalPrefix } from "@/lib/routing/pcre/sample";
 import { PATHS } from "@/lib/routing/regions/grammars";
-import { OUT_OF_BUDGET, partition, testKey, type Region } from "@/lib/routing/regions/partition";
+import { OUT_OF_BUDGET, testKey, type Region } from "@/lib/routing/regions/partition";
 import { parseRequest, withQuery } from "@/lib/routing/request";
 import type { SchemeAndPort, RuleTests, TextTest } from "@/lib/routing/request-tests";
 import type { Request } from "@/lib/routing/types";
 import { append, flatMap, unique, uniqueBy } from "@/lib/shared/collections";
+import type { ComparisonBudget } from "./budget";
 import { combinationsOf, type Extras } from "./conditions";
 import type { Survey } from "./survey";
 import type { HostRegion } from "./types";
@@ -27,9 +28,6 @@ const USUAL_LISTENERS: SchemeAndPort[] = [
   { scheme: "http", port: 80 },
   { scheme: "https", port: 443 },
 ];
-
-const BUDGET = { requests: 20_000, perTest: 20, mostTests: Infinity };
-const QUICK_BUDGET = { requests: 500, perTest: 5, mostTests: 200 };
 
 const LONGEST_PATH = 4_000;
 const NEEDS_ESCAPE = /[^!-~]|["#%<>?[\\\]^`{|}]/g;
@@ -87,7 +85,7 @@ export function* requestRegionsOf(
   { host, within }: HostRegion,
   surveys: readonly Survey[],
   doubt: (reason: string) => void,
-  quick = false,
+  budget: ComparisonBudget,
 ): Generator<RequestRegion> {
   const tests = new Map<string, TextTest>();
   const rulesByTest = new Map<string, SideRule[]>();
@@ -104,7 +102,6 @@ export function* requestRegionsOf(
       }
     }
   });
-  const budget = quick ? QUICK_BUDGET : BUDGET;
   if (tests.size > budget.mostTests) return doubt(OUT_OF_BUDGET);
 
   const keys = [...tests.keys()];
@@ -112,7 +109,7 @@ export function* requestRegionsOf(
     is: "pcre",
     text: `^(?:${["/$", ...within].join("|")})`,
   };
-  const { regions, unproven } = partition([...tests.values()], PATHS, boundary);
+  const { regions, unproven } = budget.partition([...tests.values()], PATHS, boundary);
   if (unproven) doubt(unproven);
   const listeners = uniqueBy(
     [
@@ -124,7 +121,7 @@ export function* requestRegionsOf(
     ({ scheme, port }) => `${scheme} ${port}`,
   );
 
-  let left = budget.requests + budget.perTest * tests.size;
+  let tried = 0;
   for (const paths of regions) {
     if (paths.witness.length * 3 > LONGEST_PATH) {
       doubt("A rule matches only paths that are too long to try.");
@@ -141,11 +138,12 @@ export function* requestRegionsOf(
     if (!rewritesAlike) for (const rule of rules) if (rule.unproven) doubt(rule.unproven);
     const { combinations, unproven } = combinationsOf(
       flatMap(rules, ({ conditions = [] }) => conditions),
+      budget,
     );
     if (unproven) doubt(unproven);
     for (const extras of combinations) {
       for (const listener of listeners) {
-        if (left-- === 0) return doubt(OUT_OF_BUDGET);
+        if (!budget.takeRequest(tests.size, tried++)) return doubt(OUT_OF_BUDGET);
         yield { host, listener, paths, extras, rewriting, rewritesAlike };
       }
     }

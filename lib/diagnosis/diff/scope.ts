@@ -7,6 +7,7 @@ import { ALL_KINDS } from "@/lib/snapshot/kinds";
 import { flatMapWithProgress } from "@/lib/snapshot/progress";
 import { refKey, refOf, type ObjectRef } from "@/lib/snapshot/refs";
 import { defineQuery, listAll, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { ComparisonBudget } from "./budget";
 import { allHosts, hostRegionsOf, type HostRegions } from "./hosts";
 import { nearbyHosts } from "./nearby-hosts";
 import { requestIn, requestRegionsOf } from "./requests";
@@ -31,7 +32,8 @@ const answersToken = defineQuery(
   ({ name, host }: HostRegion) => `${name} ${host}`,
   (snapshot: Snapshot, hosts: HostRegion): object => {
     const side = { snapshot };
-    for (const region of requestRegionsOf(hosts, [surveyOf(side, hosts)], () => {}))
+    const budget = new ComparisonBudget(snapshot);
+    for (const region of requestRegionsOf(hosts, [surveyOf(side, hosts)], () => {}, budget))
       askToCompare(side, requestIn(region));
     return {};
   },
@@ -47,12 +49,12 @@ export function scopeOf(sides: Sides, options: DiffOptions): HostRegions {
   const changed = uniqueBy(options.changed ?? everyRef([before, after]), refKey).filter(
     (ref) => !dequal(objectAt(before, ref), objectAt(after, ref)),
   );
+  const changedRoutes = changed.flatMap((ref) =>
+    [before, after].flatMap((side) => routeAt(side, ref) ?? []),
+  );
   const nearby = nearbyHosts(before, after, changed);
   if (options.quick && (!nearby || nearby.hosts.length > MOST_QUICK_HOSTS)) {
-    const routes = changed.flatMap((ref) =>
-      [before, after].flatMap((side) => routeAt(side, ref) ?? []),
-    );
-    const own = nearby?.hosts ?? unique(routes.flatMap(hostKeysOf));
+    const own = nearby?.hosts ?? unique(changedRoutes.flatMap(hostKeysOf));
     const { regions, unproven } = hostRegionsOf(sides, own.slice(0, MOST_QUICK_HOSTS));
     return { regions, unproven: [...unproven, { host: "", reason: TOO_WIDE }] };
   }
@@ -74,8 +76,10 @@ export function scopeOf(sides: Sides, options: DiffOptions): HostRegions {
     : before.overlay(changed.map((ref) => ({ ref, object: objectAt(after, ref) })));
   // Every answer reads the controllers, so no token is kept if they are not.
   if (runningControllers(before) !== runningControllers(overlay)) return all;
+  // These need no token, which would cost as much as comparing them.
+  const own = new Set(changedRoutes.flatMap(hostKeysOf));
   const isTouched = (region: HostRegion): boolean =>
-    answersToken(before, region) !== answersToken(overlay, region);
+    own.has(region.name) || answersToken(before, region) !== answersToken(overlay, region);
   const regions = flatMapWithProgress(
     before,
     "Finding the hosts in reach",

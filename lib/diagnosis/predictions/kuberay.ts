@@ -37,7 +37,8 @@ export function afterRayChange(
     of?.spec?.headGroupSpec?.template?.metadata?.labels,
     of?.spec?.headGroupSpec?.labels,
   ];
-  const created = was && staysRefused(snapshot, was, cluster) ? [] : plannedIngresses(snapshot, cluster);
+  const created =
+    was && staysRefused(snapshot, was, cluster) ? [] : plannedIngresses(snapshot, cluster);
   return [
     ...created.map(updateTo),
     ...ingresses,

@@ -24,6 +24,16 @@ export interface Partition {
   regions: readonly Region[];
   /** Why there may be more regions. */
   unproven?: string;
+  /** What it took to find them. */
+  steps: number;
+}
+
+interface PartitionOptions {
+  within?: TextTest;
+  /** The most that it may take. */
+  steps?: number;
+  /** Called now and then. It may stop the work by throwing. */
+  checkpoint?: () => void;
 }
 
 const STEPS = 2_000_000;
@@ -46,18 +56,21 @@ export function testKey(test: TextTest): string {
   return "after" in test ? `${test.is} ${test.after} ${test.text}` : `${test.is}  ${test.text}`;
 }
 
+export function stepsFor(tests: number, base = STEPS): number {
+  return base + STEPS_PER_TEST * tests;
+}
+
 /** Splits the texts of a grammar, or those that pass `within`, by the tests that they pass. */
 export function partition(
   tests: readonly TextTest[],
   grammar: Grammar,
-  within?: TextTest,
-  steps = STEPS + STEPS_PER_TEST * tests.length,
+  { within, steps = stepsFor(tests.length), checkpoint }: PartitionOptions = {},
 ): Partition {
   const key = JSON.stringify([grammar.name, steps, within, tests.map(testKey)]);
   const known = recent.get(key);
   if (known) return known;
 
-  const work = new Work(steps);
+  const work = new Work(steps, checkpoint);
   let unproven: string | undefined;
   const follow = (test: TextTest, position: number): Automaton => {
     try {
@@ -82,6 +95,7 @@ export function partition(
   const result = {
     regions: [...members.values()].map((positions) => regionOf(positions, witnesses, tests)),
     unproven: unproven ?? (walked.isWhole ? undefined : OUT_OF_BUDGET),
+    steps: work.spent,
   };
   if (recent.size >= MOST_RECENT) recent.clear();
   if (walked.positions.length <= MOST_KEPT_POSITIONS) recent.set(key, result);
@@ -139,7 +153,7 @@ export function rivalsCovering(
   crowd = rivals.length + 1,
 ): number[] | undefined {
   const share = STEPS_PER_CHARACTER * (own.text.length + 5) + Math.floor(STEPS / crowd ** 2);
-  const { regions, unproven } = partition(rivals, PATHS, own, share);
+  const { regions, unproven } = partition(rivals, PATHS, { within: own, steps: share });
   const winners = regions.map(({ passed }) => passed[0]);
   return !unproven && winners.length > 0 && winners.every((winner) => winner !== undefined)
     ? unique(winners)

@@ -31,15 +31,24 @@ export const ANY_BYTE: Node = { type: "set", members: new Uint8Array(256).fill(1
 
 export class OverBudget extends Error {}
 
+/** Every 1,024 steps. */
+const CHECKPOINT_BITS = 10;
+
 /** Counting steps, not time, gives the same answer on every machine. */
 export class Work {
   private ids = 0;
+  spent = 0;
 
-  constructor(private steps: number) {}
+  constructor(
+    private readonly steps: number,
+    private readonly checkpoint?: () => void,
+  ) {}
 
   spend(steps: number): void {
-    this.steps -= steps;
-    if (this.steps < 0) throw new OverBudget();
+    const round = this.spent >> CHECKPOINT_BITS;
+    this.spent += steps;
+    if (this.spent >> CHECKPOINT_BITS > round) this.checkpoint?.();
+    if (this.spent > this.steps) throw new OverBudget();
   }
 
   nextId(): number {

@@ -12,6 +12,7 @@ export interface Meter {
 /** A snapshot that tells a meter how a job gets on. It shares every derived value with its source. */
 export class MeteredSnapshot implements Snapshot {
   readonly unfiltered?: Snapshot;
+  readonly checkpoint: Snapshot["checkpoint"];
   readonly counted: Snapshot["counted"];
 
   constructor(
@@ -19,6 +20,7 @@ export class MeteredSnapshot implements Snapshot {
     private readonly meter: Meter,
   ) {
     this.unfiltered = inner.unfiltered && new MeteredSnapshot(inner.unfiltered, meter);
+    this.checkpoint = meter.read;
     this.counted = meter.counted;
   }
 

@@ -86,12 +86,7 @@ export function losersOf(context: Context, result: Answer): Loser[] {
         const isOnPath = lowerAscii(path).startsWith(literalPrefix(rule.path));
         if (losers.length >= MAX_LOSERS && !isOnPath && !matches(rule)) continue;
         const { reason, state } = readNginx(snapshot, controller, ingress, rule);
-        if (
-          reason &&
-          state === "dropped" &&
-          isOnPath &&
-          (host !== "" || server.host === "")
-        )
+        if (reason && state === "dropped" && isOnPath && (host !== "" || server.host === ""))
           losers.unshift({ rule, reason });
         else if (isPassedOver)
           losers.push({

@@ -1,4 +1,4 @@
-import { append, perObject, flatMap, unique } from "@/lib/shared/collections";
+import { append, perObject, flatMap, rememberLast, unique } from "@/lib/shared/collections";
 import { lowerAscii, percentDecode } from "../../bytes";
 import { matchPattern, newBudget, type Budget } from "../../pcre/match";
 import { compilePattern } from "../../pcre/parse";
@@ -25,8 +25,14 @@ export type Selection =
   | { state: "unknown"; location?: Location; reason: string };
 
 export function selectLocation(server: Server, path: string, budget?: Budget): Selection {
-  return server.regexCause ? firstRegex(server, path, budget) : bestPlain(server, path);
+  if (!server.regexCause) return bestPlain(server, path);
+  return budget ? firstRegex(server, path, budget) : regexSelector(server)(path);
 }
+
+/** A path is asked for several times in a row, and each may take the matcher's whole budget. */
+const regexSelector = perObject((server: Server) =>
+  rememberLast((path: string) => firstRegex(server, path, newBudget())),
+);
 
 const plainIndex = perObject(({ locations }: Server) => byPlainKey(locations));
 
@@ -68,7 +74,7 @@ function regexCandidates(server: Server, path: string): Location[] {
     .map((position) => locations[position] as Location);
 }
 
-function firstRegex(server: Server, path: string, budget = newBudget()): Selection {
+function firstRegex(server: Server, path: string, budget: Budget): Selection {
   for (const location of regexCandidates(server, path)) {
     const match = matchPattern(compilePattern(`^${location.path}`), path, budget);
     if (match.state === "matched") return { state: "matched", location };

@@ -11,6 +11,9 @@ import { textTestsOf } from "./request-tests";
 import type { Router } from "./routers";
 import { routersNear, type HostTable } from "./table";
 
+/** The shortest paths come first, and every router may need one. */
+const STEPS_FOR_SAMPLE = 50_000;
+
 function withoutPath(matcher: Matcher): Matcher {
   const path = pathTestOf(matcher);
   return allOf(...("all" in matcher ? matcher.all : [matcher]).filter((part) => part !== path));
@@ -21,7 +24,7 @@ function shortPathOf(test: TextTest): string | undefined {
   const drawn = sampleOf(patternOf(test));
   return drawn?.startsWith("/") && findMatch(test.text, drawn)
     ? drawn
-    : partition([], PATHS, test).regions[0]?.witness;
+    : partition([], PATHS, { within: test, steps: STEPS_FOR_SAMPLE }).regions[0]?.witness;
 }
 
 /** The rules that between them take every request of a router. */
