@@ -211,7 +211,21 @@ for (const version of ["1.2.2", "1.7.0"])
       );
       llm.spec.rayClusterConfig.enableInTreeAutoscaling = true;
       const kinds = [...owner.kinds, "GatewayClass", "Gateway", "HTTPRoute"];
-      const scenario = await Scenario.begin({ ...owner, kinds }, [
+      // No Gateway controller runs, and a Gateway that none accepts has a finding of its own.
+      async function pass() {
+        await owner.pass();
+        const { items } = await owner.cluster.must("GET", owner.cluster.pathOf("Gateway"));
+        for (const { metadata, spec } of items)
+          if (spec.gatewayClassName === "eg")
+            await owner.cluster.patch(
+              "Gateway",
+              "ray",
+              metadata.name,
+              { status: ACCEPTED },
+              "status",
+            );
+      }
+      const scenario = await Scenario.begin({ ...owner, kinds, pass }, [
         llm,
         gatewayClass("eg", ENVOY, ACCEPTED),
         envoyGateway[0],
@@ -255,7 +269,9 @@ for (const version of ["1.2.2", "1.7.0"])
         await scenario.edit("RayCluster", "ray", "demo", [
           { path: annotationPath(REFUSED), value },
         ]);
-        await expect.poll(() => findingsIn(scenario)).toEqual(findings);
+        await expect
+          .poll(() => findingsIn(scenario))
+          .toEqual([...findings, "info controller-retired"]);
       }
     });
   });

@@ -103,7 +103,7 @@
       kind: Gateway
       metadata: {name: llm-gateway, namespace: ray, uid: gateway-llm-gateway-1, creationTimestamp: '2026-01-01T00:00:00Z', ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-1, controller: true}]}
       spec: {gatewayClassName: eg, listeners: [{name: http, port: 80, protocol: HTTP, allowedRoutes: {namespaces: {from: Same}}}]}
-      status: {conditions: [{type: Accepted, status: Unknown, reason: Pending, message: Waiting for controller, lastTransitionTime: '2026-01-01T00:00:00Z'}, {type: Programmed, status: Unknown, reason: Pending, message: Waiting for controller, lastTransitionTime: '2026-01-01T00:00:00Z'}]}
+      status: {conditions: [{type: Accepted, status: 'True', reason: Accepted, message: '', lastTransitionTime: '2026-01-01T00:00:00Z'}]}
     - apiVersion: ray.io/v1
       kind: RayService
       metadata: {name: llm, namespace: ray, uid: rayservice-llm-1, creationTimestamp: '2026-01-01T00:00:00Z', finalizers: [ray.io/rayservice-finalizer]}
@@ -119,7 +119,7 @@
       kind: Gateway
       metadata: {name: llm-gateway, namespace: ray, uid: gateway-llm-gateway-1, creationTimestamp: '2026-01-01T00:00:00Z', ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-1, controller: true}]}
       spec: {gatewayClassName: egg, listeners: [{name: http, port: 80, protocol: HTTP, allowedRoutes: {namespaces: {from: Same}}}]}
-      status: {conditions: [{type: Accepted, status: Unknown, reason: Pending, message: Waiting for controller, lastTransitionTime: '2026-01-01T00:00:00Z'}, {type: Programmed, status: Unknown, reason: Pending, message: Waiting for controller, lastTransitionTime: '2026-01-01T00:00:00Z'}]}
+      status: {conditions: [{type: Accepted, status: 'True', reason: Accepted, message: '', lastTransitionTime: '2026-01-01T00:00:00Z'}]}
     - apiVersion: ray.io/v1
       kind: RayService
       metadata: {name: llm, namespace: ray, uid: rayservice-llm-1, creationTimestamp: '2026-01-01T00:00:00Z', finalizers: [ray.io/rayservice-finalizer]}
