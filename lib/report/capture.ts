@@ -1,6 +1,8 @@
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { diagnosePaste } from "@/lib/diagnosis/pasted-request";
 import type { PublicFinding } from "@/lib/diagnosis/types";
+import { routesOnHost } from "@/lib/route-kinds/lookups";
+import { whyOversized } from "@/lib/route-kinds/oversized";
 import { withPasteRead } from "@/lib/routing/paste";
 import { hasScheme, requestOf, type WrittenRequest } from "@/lib/routing/request";
 import { unique, uniqueBy } from "@/lib/shared/collections";
@@ -53,7 +55,13 @@ export function captureReport(
     redact,
     traced,
   );
-  const partial = new Set([...distortedHosts, ...contestedHosts(snapshot, [...recording.hosts])]);
+  const traceable = [...recording.hosts];
+  const partial = new Set([
+    ...distortedHosts,
+    ...contestedHosts(snapshot, traceable),
+    // Another object's finding can name a URL there, but the host's other rules were not tried.
+    ...traceable.filter((host) => routesOnHost(snapshot, host).items.some(whyOversized)),
+  ]);
   const objects = [...recording.objects.values()];
   const standIns = uniqueBy(standInsAmong(objects), (match) => JSON.stringify(match));
   const requests = uniqueBy(
@@ -84,7 +92,7 @@ export function captureReport(
     anonymised: false,
     findings: [],
     withheld: [],
-    hosts: [...recording.hosts].filter((host) => !partial.has(host)),
+    hosts: traceable.filter((host) => !partial.has(host)),
     ...(requests.length > 0 && { requests }),
     ...(standIns.length > 0 && { standIns }),
     subjects: subjectCount,

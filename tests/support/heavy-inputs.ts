@@ -294,6 +294,15 @@ const INPUTS = {
     ),
     ingress("heavy", [rule("a.test", [path("/", "heavy")])]),
   ],
+  "500 default classes": () =>
+    times(500, (n) =>
+      manifest(
+        "networking.k8s.io/v1",
+        "IngressClass",
+        { name: `c${n}`, annotations: { "ingressclass.kubernetes.io/is-default-class": "true" } },
+        { spec: { controller: "example.test/other" } },
+      ),
+    ),
   "the largest HTTPRoute": () => [httpRoute("heavy", 16, 16, 8)],
   "40 of the largest HTTPRoutes": () => times(40, (n) => httpRoute(`heavy-${n}`, 16, 16, 8)),
   "an HTTPRoute with 3,000 hosts and matches": () => [httpRoute("heavy", 3_000, 1, 3_000)],

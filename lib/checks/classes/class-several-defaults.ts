@@ -7,6 +7,9 @@ import { DEFAULT_CLASS_ANNOTATION } from "@/lib/snapshot/well-known";
 import { defineCheck, fault } from "../define";
 import { setAnnotation } from "../ingress-facts";
 
+/** Each one patches every other class. */
+const MOST_FIXES = 10;
+
 export const classSeveralDefaults = defineCheck({
   id: "class-several-defaults",
   family: "Classes",
@@ -19,6 +22,7 @@ export const classSeveralDefaults = defineCheck({
   reads: ["IngressClass"],
   *run({ snapshot, object: ingressClass }) {
     const newestFirst = defaultClasses(snapshot);
+    if (newestFirst.some((other) => byName(other, ingressClass) < 0)) return;
     const defaults = newestFirst.toSorted(byName);
     if (defaults.length < 2 || defaults[0]?.metadata.name !== ingressClass.metadata.name) return;
     const at = annotationPath(DEFAULT_CLASS_ANNOTATION);
@@ -27,7 +31,7 @@ export const classSeveralDefaults = defineCheck({
       summary: `IngressClasses ${listOf(defaults.map(({ metadata }) => metadata.name))} are each marked as the default class.`,
       detail: `A new Ingress with no class gets the newest of them, now ${newestFirst[0]?.metadata.name}, which may not be the controller that its author expects. Before Kubernetes 1.25 it is refused.`,
       evidence: defaults.slice(1).map((other) => ({ object: refOf(other), field: at })),
-      fixes: defaults.map((kept) => ({
+      fixes: defaults.slice(0, MOST_FIXES).map((kept) => ({
         slug: `keep-${kept.metadata.name}`,
         title: `Keep ${kept.metadata.name} as the only default`,
         plan: {
