@@ -59,7 +59,7 @@ describe("check", () => {
   it("names what partial files lack, rather than calling it missing", async () => {
     const { code, stdout } = await runCli(["check", "-f", WRONG_PORT_FILE]);
     expect(code).toBe(0);
-    expect(stdout).toMatch(/cart.*--complete.*--on-cluster/);
+    expect(stdout).toMatch(/--complete.*--on-cluster.*\n.*Service shop\/cart/);
   });
 
   it("finds the same in standard input, UTF-16 and a folder with other files", async () => {

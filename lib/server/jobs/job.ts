@@ -26,9 +26,11 @@ const MOST_LIGHT_CHARACTERS = 32 * 1024;
 const MOST_LIGHT_INGRESSES = 100;
 const MOST_ROUTES_IN_SMALL_CLUSTER = 1_000;
 
-/** Parsing reads no snapshot, so a slice cannot cut it short. */
+const YAML_ALIAS = /[\s[{,]\*[^\s.]/;
+
+/** Parsing reads no snapshot, so a slice cannot cut it short. An alias can stand for megabytes. */
 export function isLongText(text = ""): boolean {
-  return text.length > MOST_LIGHT_CHARACTERS;
+  return text.length > MOST_LIGHT_CHARACTERS || YAML_ALIAS.test(text);
 }
 
 /** Where merely listing or copying everything takes a good part of a slice. */

@@ -9,6 +9,7 @@ import { listAll } from "@/lib/snapshot/snapshot";
 import { ingestTrusted } from "@/lib/snapshot/ingest";
 import { sampleObjects } from "@/lib/sources/sample";
 import { diagnosed, jobsFor } from "./engine";
+import { isLongText } from "./job";
 import { MeteredSnapshot } from "./metered-snapshot";
 import { progressMeter } from "./progress-meter";
 import { Slices } from "./slices";
@@ -79,6 +80,11 @@ test("a job goes to the queue only if it is heavy or outlasts its slices", async
   expect(await run(Infinity, light)).toBe(light.run(fresh()));
   expect(await run(Infinity, { ...light, isHeavy: () => true })).toBe("queued");
   expect(await run(0, light)).toBe("queued");
+});
+
+test("a short text counts as long if it has an alias, but not for a wildcard or a pattern", () => {
+  expect(["http: *paths", "[*a,*a]"].map((text) => isLongText(text))).toEqual([true, true]);
+  expect(isLongText('hosts: ["*.a.test"]\nalias: b.test, *.b.test\npath: /(.*)x*')).toBe(false);
 });
 
 test("progress names the outermost loop, and an inner one refines it", () => {

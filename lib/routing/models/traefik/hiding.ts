@@ -12,7 +12,7 @@ import type { Router } from "./routers";
 import { routersNear, type HostTable } from "./table";
 
 /** The shortest paths come first, and every router may need one. */
-const STEPS_FOR_SAMPLE = 50_000;
+const STEPS_FOR_SAMPLE = 10_000;
 
 function withoutPath(matcher: Matcher): Matcher {
   const path = pathTestOf(matcher);
