@@ -5,7 +5,6 @@ import { describeGuard } from "@/lib/routing/guards";
 import { ruleKey } from "@/lib/routing/rules";
 import { forwardingChanges, portsChanged } from "@/lib/routing/same-answer";
 import type { Controller, Request, Trace } from "@/lib/routing/types";
-import type { AgreedRewrites } from "./agreed-rewrites";
 import type { ComparisonBudget } from "./budget";
 import { FORWARDING_NAMES } from "./causes";
 import { changesIn, pairsOf, redirectsToHttps, type AnswerPair, type Change } from "./changes";
@@ -16,16 +15,25 @@ import {
   oddSpellingsIn,
   requestIn,
   requestRegionsOf,
+  takesOddSpellings,
   variantsOf,
   type RequestRegion,
 } from "./requests";
+import { RewriteTrials } from "./rewrite-trials";
 import { ask, askToCompare, doubtsOf, surveyOf, type Survey } from "./survey";
 import type { HostRegion, Sides } from "./types";
 
-interface Examined extends Pick<AnswerPair, "before" | "after"> {
+interface Examined {
+  pair: AnswerPair;
   /** The route differs for a reason that the rules give. */
   differs: boolean;
   changes: Change[];
+}
+
+/** What the hosts of one comparison learn from each other. */
+export class Trials {
+  readonly variantsAgree = new RewriteTrials<true>();
+  readonly oddSpellingChanges = new RewriteTrials<Change[]>();
 }
 
 /** Compares the requests for one region of hosts, and tells `groups` what it finds. */
@@ -42,11 +50,11 @@ export class HostComparison {
     this.surveys = [surveyOf(sides[0], hosts), surveyOf(sides[1], hosts)];
   }
 
-  everyRequest(agreed: AgreedRewrites, budget: ComparisonBudget): void {
+  everyRequest(trials: Trials, budget: ComparisonBudget): void {
     const doubts = new Set<string>();
     const doubt = (reason: string): void => void doubts.add(reason);
     for (const region of requestRegionsOf(this.hosts, this.surveys, doubt, budget))
-      this.compareRegion(region, agreed, doubt);
+      this.compareRegion(region, trials, doubt);
     const general = this.surveys.flatMap((survey) => doubtsOf(survey, this.answering));
     for (const reason of [...general, ...doubts]) this.groups.doubt(this.hosts.name, reason);
   }
@@ -57,13 +65,13 @@ export class HostComparison {
 
   private compareRegion(
     region: RequestRegion,
-    agreed: AgreedRewrites,
+    trials: Trials,
     doubt: (reason: string) => void,
   ): void {
     const request = requestIn(region);
     if (this.isClosedOnBothSides(region, request)) return;
-    const witness = this.examine(request, { doubt });
-    const { before, after, differs } = witness;
+    const { pair, differs } = this.examine(request, { doubt });
+    const { before, after } = pair;
     const passesPathOn = (answer: Trace): boolean =>
       answer.outcome === "proxy" || answer.outcome === "redirect";
     if (differs || !passesPathOn(before) || !passesPathOn(after)) return;
@@ -73,26 +81,40 @@ export class HostComparison {
       !isUpgrade &&
       region.rewriting.some(({ length }) => length > 0) &&
       !(region.rewritesAlike && dequal(before.rule, after.rule));
-    if ((isThorough || before.outcome === "redirect") && !agreed.has(region, witness)) {
-      let isCertain = true;
-      for (const variant of variantsOf(region, isThorough)) {
-        const examined = this.examine(variant, { doubt });
-        if (examined.differs) return;
-        isCertain &&= examined.before.outcome === "proxy" && examined.after.outcome === "proxy";
-      }
-      if (isCertain) agreed.add(region, witness);
-    }
+    let variantDiffers = false;
+    if (isThorough || before.outcome === "redirect")
+      trials.variantsAgree.once(region, pair, () => {
+        let isCertain = true;
+        variantDiffers = variantsOf(region, isThorough).some((variant) => {
+          const examined = this.examine(variant, { doubt });
+          isCertain &&= bothProxy(examined.pair);
+          return examined.differs;
+        });
+        return (isCertain && !variantDiffers) || undefined;
+      });
+    if (variantDiffers) return;
 
     const [was, is] = [this.controllerOf(0, before), this.controllerOf(1, after)];
     const once =
       isThorough && was?.product === is?.product && before.rule ? ruleKey(before.rule) : "";
     if (before.outcome !== "proxy" || (was === is && !isThorough) || this.oddlySpelt.has(once))
       return;
-    const spellings = oddSpellingsIn(region);
-    if (spellings.length > 0) this.oddlySpelt.add(once);
-    spellings.some((spelling) =>
-      this.examine(spelling, { isOddlySpelt: true }).changes.some(({ kind }) => kind === "route"),
-    );
+    if (!takesOddSpellings(region)) return;
+    this.oddlySpelt.add(once);
+    const inherent = trials.oddSpellingChanges.once(region, pair, () => this.tryOddSpellings(region));
+    for (const change of inherent ?? []) this.groups.add(this.hosts.name, pair, change);
+  }
+
+  /** Gives the changes of route, if the controllers alone cause them. */
+  private tryOddSpellings(region: RequestRegion): Change[] | undefined {
+    let isCertain = true;
+    for (const spelling of oddSpellingsIn(region)) {
+      const { pair, changes } = this.examine(spelling, { isOddlySpelt: true });
+      const ofRoute = changes.filter(({ kind }) => kind === "route");
+      if (ofRoute.length > 0) return ofRoute.every((each) => each.inherent) ? ofRoute : undefined;
+      isCertain &&= pair.before.outcome !== "unknown" && pair.after.outcome !== "unknown";
+    }
+    return isCertain ? [] : undefined;
   }
 
   /** A model answers for a port that it does not know as if it led to the usual one. */
@@ -131,7 +153,7 @@ export class HostComparison {
       if (doubt && !sides[0].controllers)
         for (const reason of forwardingDoubts(pair)) doubt(reason);
       if (before.outcome === "unknown" || after.outcome === "unknown")
-        return { before, after, differs: false, changes: [] };
+        return { pair, differs: false, changes: [] };
 
       const [was, is] = [this.controllerOf(0, before), this.controllerOf(1, after)];
       const changes = changesIn(pair, {
@@ -145,14 +167,17 @@ export class HostComparison {
       }).concat(frontChanges(pair, sides, [was, is]));
       for (const change of changes) this.groups.add(this.hosts.name, pair, change, hits);
       return {
-        before,
-        after,
+        pair,
         changes,
         differs: changes.some(({ kind, inherent }) => kind === "route" && !inherent),
       };
     });
     return examined[0] as Examined;
   }
+}
+
+function bothProxy({ before, after }: AnswerPair): boolean {
+  return before.outcome === "proxy" && after.outcome === "proxy";
 }
 
 function forwardingDoubts({ before, after }: AnswerPair): string[] {

@@ -1,9 +1,8 @@
 import { groupBy } from "@/lib/shared/collections";
 import { withProgress } from "@/lib/snapshot/progress";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
-import { AgreedRewrites } from "./agreed-rewrites";
 import { ComparisonBudget } from "./budget";
-import { HostComparison } from "./compare-host";
+import { HostComparison, Trials } from "./compare-host";
 import { Groups } from "./groups";
 import { hostsLosingSecrets } from "./lost-secrets";
 import { scopeOf } from "./scope";
@@ -37,10 +36,10 @@ export function diffWithScope(
   ];
   const groups = new Groups(sides);
   const { regions, unproven } = scopeOf(sides, options);
-  const agreed = new AgreedRewrites();
+  const trials = new Trials();
   const budget = new ComparisonBudget(before, options.quick);
   for (const hosts of withProgress(before, "Comparing hosts", regions))
-    new HostComparison(sides, hosts, groups).everyRequest(agreed, budget);
+    new HostComparison(sides, hosts, groups).everyRequest(trials, budget);
   for (const { host, reason } of [...unproven, ...hostsLosingSecrets(before, after, options)])
     groups.doubt(host, reason);
 

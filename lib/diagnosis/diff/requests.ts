@@ -150,10 +150,14 @@ export function* requestRegionsOf(
   }
 }
 
+function stemOf({ witness }: Region): string {
+  return witness.replace(/\/$/, "");
+}
+
 /** More requests of a region, for an answer that is made from the path. */
 export function variantsOf(region: RequestRegion, isThorough: boolean): Request[] {
   const { witness, has, samples } = region.paths;
-  const stem = witness.replace(/\/$/, "");
+  const stem = stemOf(region.paths);
   const paths = isThorough
     ? [`${stem}/a/b`, `${stem}/`, `${witness}x`, `${stem}/A.b/c-1/d/`, stem + witness, ...samples()]
     : [`${stem}/`];
@@ -165,11 +169,14 @@ export function variantsOf(region: RequestRegion, isThorough: boolean): Request[
   ];
 }
 
-/** Spellings that proxies decode or clean, each in its own way. None where no subpath fits. */
+/** Whether the subpath that they all spell is in the region. */
+export function takesOddSpellings({ paths }: RequestRegion): boolean {
+  return paths.has(`${stemOf(paths)}/a/b`);
+}
+
+/** Spellings that proxies decode or clean, each in its own way. */
 export function oddSpellingsIn(region: RequestRegion): Request[] {
-  const stem = region.paths.witness.replace(/\/$/, "");
-  if (!region.paths.has(`${stem}/a/b`)) return [];
   return ["a%2Fb", "a//b", "a/c/../b", "%61/b"].map((end) =>
-    requestIn(region, `${escaped(stem)}/${end}`),
+    requestIn(region, `${escaped(stemOf(region.paths))}/${end}`),
   );
 }

@@ -196,6 +196,7 @@ function withCanary(primary: Answer, other: Answer, share: number): Answer {
 
 /** The largest share that reaches a Service speaks for the split. */
 function split(parts: { result: Answer; share: number }[]): Answer | undefined {
+  if (parts.length < 2) return parts[0]?.result;
   const unknown = parts.find(({ result }) => result.outcome === "unknown");
   if (unknown) return unknown.result;
   const nameOf = ({ service, steps }: Answer): string => service ?? steps.at(-1)?.label ?? "";

@@ -7,24 +7,19 @@ import { rewriteTextsOf, type RequestRegion } from "./requests";
 type Answers = Pick<AnswerPair, "before" | "after">;
 
 /**
- * The pairs of rewrites that passed on the same path for every variant of a region. The other
- * listener, and other hosts with the same paths, then need only the region's witness.
+ * What a trial of further paths found for a pair of rewrites in a region. The other listener, and
+ * other hosts with the same paths, then need only the region's witness.
  */
-export class AgreedRewrites {
-  private readonly byRegion = new WeakMap<Region, Set<string>>();
+export class RewriteTrials<T> {
+  private readonly byRegion = new WeakMap<Region, Map<string, T | undefined>>();
 
-  has(region: RequestRegion, answers: Answers): boolean {
+  /** `run` returns undefined where its result may hold for this host alone. */
+  once(region: RequestRegion, answers: Answers, run: () => T | undefined): T | undefined {
     const key = keyOf(region, answers);
-    return key !== undefined && this.byRegion.get(region.paths)?.has(key) === true;
-  }
-
-  add(region: RequestRegion, answers: Answers): void {
-    const key = keyOf(region, answers);
-    if (key === undefined) return;
-    this.byRegion.set(
-      region.paths,
-      (this.byRegion.get(region.paths) ?? new Set<string>()).add(key),
-    );
+    if (key === undefined) return run();
+    const results = this.byRegion.get(region.paths) ?? new Map<string, T | undefined>();
+    this.byRegion.set(region.paths, results.set(key, results.get(key) ?? run()));
+    return results.get(key);
   }
 }
 
