@@ -171,7 +171,8 @@ async function main(parts: string[]): Promise<void> {
     printTable("Under load, at 10,000 Ingresses", ["Measure", "Result"], underLoad);
   if (parts.includes("lopsided")) await printLopsided();
   if (parts.includes("heavy-input")) await printHeavyInput();
-  if (parts.includes("migrate")) await printMigration(SMALL);
+  if (parts.includes("migrate"))
+    await withCluster(SMALL, (cluster) => printMigration(cluster, SMALL));
 }
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;

@@ -17,7 +17,7 @@ export const MAX_VALIDATE_BYTES = 5 * 1024 * 1024;
 const MAX_EDITED_CHARACTERS = 8 * 1024 * 1024;
 
 export const STALE =
-  "The cluster is not answering, so this was judged against data that may be out of date.";
+  "The cluster is not answering, so this was checked against data that may be out of date.";
 
 export interface ValidateOptions extends Pick<ReviewOptions, "yunikornUrl" | "ignore"> {
   /** For objects that name none. */

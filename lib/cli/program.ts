@@ -116,7 +116,7 @@ export async function runProgram(argv: readonly string[]): Promise<ExitStatus> {
         .choices([...SEVERITIES, "never"])
         .default("error"),
     )
-    .option("--on-cluster", "judge the files as a change to the live cluster")
+    .option("--on-cluster", "check the files as a change to the live cluster")
     .addOption(
       new Option("--only-new", "like --on-cluster, without faults that are there already").implies({
         onCluster: true,

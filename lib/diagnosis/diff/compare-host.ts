@@ -20,7 +20,7 @@ import {
   type RequestRegion,
 } from "./requests";
 import { RewriteTrials } from "./rewrite-trials";
-import { ask, askToCompare, doubtsOf, surveyOf, type Survey } from "./survey";
+import { ask, askToCompare, unprovenReasonsOf, surveyOf, type Survey } from "./survey";
 import type { HostRegion, Sides } from "./types";
 
 interface Examined {
@@ -51,12 +51,12 @@ export class HostComparison {
   }
 
   everyRequest(trials: Trials, budget: ComparisonBudget): void {
-    const doubts = new Set<string>();
-    const doubt = (reason: string): void => void doubts.add(reason);
-    for (const region of requestRegionsOf(this.hosts, this.surveys, doubt, budget))
-      this.compareRegion(region, trials, doubt);
-    const general = this.surveys.flatMap((survey) => doubtsOf(survey, this.answering));
-    for (const reason of [...general, ...doubts]) this.groups.doubt(this.hosts.name, reason);
+    const reasonsUnproven = new Set<string>();
+    const markUnproven = (reason: string): void => void reasonsUnproven.add(reason);
+    for (const region of requestRegionsOf(this.hosts, this.surveys, markUnproven, budget))
+      this.compareRegion(region, trials, markUnproven);
+    const general = this.surveys.flatMap((survey) => unprovenReasonsOf(survey, this.answering));
+    for (const reason of [...general, ...reasonsUnproven]) this.groups.markUnproven(this.hosts.name, reason);
   }
 
   realRequest(request: Request, hits: number): void {
@@ -66,11 +66,11 @@ export class HostComparison {
   private compareRegion(
     region: RequestRegion,
     trials: Trials,
-    doubt: (reason: string) => void,
+    markUnproven: (reason: string) => void,
   ): void {
     const request = requestIn(region);
     if (this.isClosedOnBothSides(region, request)) return;
-    const { pair, differs } = this.examine(request, { doubt });
+    const { pair, differs } = this.examine(request, { markUnproven });
     const { before, after } = pair;
     const passesPathOn = (answer: Trace): boolean =>
       answer.outcome === "proxy" || answer.outcome === "redirect";
@@ -86,7 +86,7 @@ export class HostComparison {
       trials.variantsAgree.once(region, pair, () => {
         let isCertain = true;
         variantDiffers = variantsOf(region, isThorough).some((variant) => {
-          const examined = this.examine(variant, { doubt });
+          const examined = this.examine(variant, { markUnproven });
           isCertain &&= bothProxy(examined.pair);
           return examined.differs;
         });
@@ -101,7 +101,9 @@ export class HostComparison {
       return;
     if (!takesOddSpellings(region)) return;
     this.oddlySpelt.add(once);
-    const inherent = trials.oddSpellingChanges.once(region, pair, () => this.tryOddSpellings(region));
+    const inherent = trials.oddSpellingChanges.once(region, pair, () =>
+      this.tryOddSpellings(region),
+    );
     for (const change of inherent ?? []) this.groups.add(this.hosts.name, pair, change);
   }
 
@@ -136,10 +138,10 @@ export class HostComparison {
 
   private examine(
     request: Request,
-    options: { doubt?(reason: string): void; hits?: number; isOddlySpelt?: boolean },
+    options: { markUnproven?(reason: string): void; hits?: number; isOddlySpelt?: boolean },
   ): Examined {
     const { sides, surveys } = this;
-    const { doubt, hits, isOddlySpelt } = options;
+    const { markUnproven, hits, isOddlySpelt } = options;
     const examined = pairsOf(
       request,
       askToCompare(sides[0], request),
@@ -148,10 +150,10 @@ export class HostComparison {
       const { before, after } = pair;
       for (const { outcome, controller } of [before, after])
         if (controller && outcome !== "not-found") this.answering.add(controller);
-      if (doubt) for (const reason of doubtsAbout(pair)) doubt(reason);
+      if (markUnproven) for (const reason of whyAnswersUnproven(pair)) markUnproven(reason);
       // A migration writes these settings itself, and says which it cannot carry over.
-      if (doubt && !sides[0].controllers)
-        for (const reason of forwardingDoubts(pair)) doubt(reason);
+      if (markUnproven && !sides[0].controllers)
+        for (const reason of whyForwardingUnproven(pair)) markUnproven(reason);
       if (before.outcome === "unknown" || after.outcome === "unknown")
         return { pair, differs: false, changes: [] };
 
@@ -180,7 +182,7 @@ function bothProxy({ before, after }: AnswerPair): boolean {
   return before.outcome === "proxy" && after.outcome === "proxy";
 }
 
-function forwardingDoubts({ before, after }: AnswerPair): string[] {
+function whyForwardingUnproven({ before, after }: AnswerPair): string[] {
   return forwardingChanges(before, after).flatMap(({ service, part, before: was, after: is }) =>
     (was && is) || (was ?? is) === USUAL_FORWARDING[part]
       ? []
@@ -188,7 +190,7 @@ function forwardingDoubts({ before, after }: AnswerPair): string[] {
   );
 }
 
-function doubtsAbout({ before, after }: AnswerPair): string[] {
+function whyAnswersUnproven({ before, after }: AnswerPair): string[] {
   const reasons: string[] = [];
   for (const { outcome, steps, guards, guardsUnseen, others } of [before, after]) {
     if (outcome === "unknown")

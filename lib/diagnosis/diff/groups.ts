@@ -40,10 +40,10 @@ export function mergeDiffs(diffs: readonly Omit<Diff, "verdict">[]): Diff {
   );
 }
 
-/** Gathers the changes of single requests into differences, and the doubts by host. */
+/** Gathers the changes of single requests into differences, and why each host is unproven. */
 export class Groups {
   private readonly groups = new Map<string, Group>();
-  private readonly doubts = new Map<string, string[]>();
+  private readonly reasonsUnproven = new Map<string, string[]>();
 
   constructor(private readonly sides: Sides) {}
 
@@ -64,9 +64,10 @@ export class Groups {
     if (hits !== undefined) group.hits = (group.hits ?? 0) + hits;
   }
 
-  doubt(host: string, reason: string): void {
-    const known = this.doubts.get(host) ?? [];
-    if (known.length < MOST_REASONS && !known.includes(reason)) append(this.doubts, host, reason);
+  markUnproven(host: string, reason: string): void {
+    const known = this.reasonsUnproven.get(host) ?? [];
+    if (known.length < MOST_REASONS && !known.includes(reason))
+      append(this.reasonsUnproven, host, reason);
   }
 
   result(): Diff {
@@ -77,7 +78,7 @@ export class Groups {
         objects: [...objects.values()],
         hits,
       })),
-      [...this.doubts].map(([host, reasons]) => ({ host, reason: reasons.join(" ") })),
+      [...this.reasonsUnproven].map(([host, reasons]) => ({ host, reason: reasons.join(" ") })),
     );
   }
 

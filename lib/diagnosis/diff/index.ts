@@ -41,7 +41,7 @@ export function diffWithScope(
   for (const hosts of withProgress(before, "Comparing hosts", regions))
     new HostComparison(sides, hosts, groups).everyRequest(trials, budget);
   for (const { host, reason } of [...unproven, ...hostsLosingSecrets(before, after, options)])
-    groups.doubt(host, reason);
+    groups.markUnproven(host, reason);
 
   for (const [host, real] of groupBy(options.requests ?? [], ({ request }) => request.host)) {
     const comparison = new HostComparison(sides, { name: host, host }, groups);

@@ -80,11 +80,11 @@ export function rewriteTextsOf(rules: readonly RuleTests[] = []): RuleTests["rew
   return unique(rules.map(({ rewrite }) => rewrite));
 }
 
-/** Splits a host's requests by the tests of all these sides. `doubt` hears why some may be missing. */
+/** Splits a host's requests by the tests of all these sides. `markUnproven` hears why some may be missing. */
 export function* requestRegionsOf(
   { host, within }: HostRegion,
   surveys: readonly Survey[],
-  doubt: (reason: string) => void,
+  markUnproven: (reason: string) => void,
   budget: ComparisonBudget,
 ): Generator<RequestRegion> {
   const tests = new Map<string, TextTest>();
@@ -102,7 +102,7 @@ export function* requestRegionsOf(
       }
     }
   });
-  if (tests.size > budget.mostTests) return doubt(OUT_OF_BUDGET);
+  if (tests.size > budget.mostTests) return markUnproven(OUT_OF_BUDGET);
 
   const keys = [...tests.keys()];
   const boundary: TextTest | undefined = within && {
@@ -110,7 +110,7 @@ export function* requestRegionsOf(
     text: `^(?:${["/$", ...within].join("|")})`,
   };
   const { regions, unproven } = budget.partition([...tests.values()], PATHS, boundary);
-  if (unproven) doubt(unproven);
+  if (unproven) markUnproven(unproven);
   const listeners = uniqueBy(
     [
       ...USUAL_LISTENERS,
@@ -124,7 +124,7 @@ export function* requestRegionsOf(
   let tried = 0;
   for (const paths of regions) {
     if (paths.witness.length * 3 > LONGEST_PATH) {
-      doubt("A rule matches only paths that are too long to try.");
+      markUnproven("A rule matches only paths that are too long to try.");
       continue;
     }
     const rules = unique([
@@ -135,15 +135,15 @@ export function* requestRegionsOf(
       rules.filter(({ side, rewrite }) => side === index && rewrite !== undefined),
     );
     const rewritesAlike = dequal(rewriteTextsOf(rewriting[0]), rewriteTextsOf(rewriting[1]));
-    if (!rewritesAlike) for (const rule of rules) if (rule.unproven) doubt(rule.unproven);
+    if (!rewritesAlike) for (const rule of rules) if (rule.unproven) markUnproven(rule.unproven);
     const { combinations, unproven } = combinationsOf(
       flatMap(rules, ({ conditions = [] }) => conditions),
       budget,
     );
-    if (unproven) doubt(unproven);
+    if (unproven) markUnproven(unproven);
     for (const extras of combinations) {
       for (const listener of listeners) {
-        if (!budget.takeRequest(tests.size, tried++)) return doubt(OUT_OF_BUDGET);
+        if (!budget.takeRequest(tests.size, tried++)) return markUnproven(OUT_OF_BUDGET);
         yield { host, listener, paths, extras, rewriting, rewritesAlike };
       }
     }

@@ -1,10 +1,9 @@
 import type { Region } from "@/lib/routing/regions/partition";
+import { withQuery } from "@/lib/routing/request";
 import { sameRule } from "@/lib/routing/rules";
 import type { Trace } from "@/lib/routing/types";
 import type { AnswerPair } from "./changes";
 import { rewriteTextsOf, type RequestRegion } from "./requests";
-
-type Answers = Pick<AnswerPair, "before" | "after">;
 
 /**
  * What a trial of further paths found for a pair of rewrites in a region. The other listener, and
@@ -14,8 +13,8 @@ export class RewriteTrials<T> {
   private readonly byRegion = new WeakMap<Region, Map<string, T | undefined>>();
 
   /** `run` returns undefined where its result may hold for this host alone. */
-  once(region: RequestRegion, answers: Answers, run: () => T | undefined): T | undefined {
-    const key = keyOf(region, answers);
+  once(region: RequestRegion, pair: AnswerPair, run: () => T | undefined): T | undefined {
+    const key = keyOf(region, pair);
     if (key === undefined) return run();
     const results = this.byRegion.get(region.paths) ?? new Map<string, T | undefined>();
     this.byRegion.set(region.paths, results.set(key, results.get(key) ?? run()));
@@ -26,19 +25,23 @@ export class RewriteTrials<T> {
 /** A model gives two rewrites one text only if they have the same results. */
 function keyOf(
   { rewriting, extras }: RequestRegion,
-  { before, after }: Answers,
+  { request, before, after }: AnswerPair,
 ): string | undefined {
-  const effects = [before, after].map((answer, side) => effectOf(answer, rewriting[side] ?? []));
+  const sent = withQuery(request.path, request.query);
+  const effects = [before, after].map((answer, side) =>
+    effectOf(answer, sent, rewriting[side] ?? []),
+  );
   return effects.includes(undefined) ? undefined : JSON.stringify([extras, effects]);
 }
 
 function effectOf(
   { outcome, controller, rule, upstream, others, steps }: Trace,
+  sent: string,
   rewriting: RequestRegion["rewriting"][number],
 ): unknown[] | undefined {
   const own = rewriteTextsOf(rewriting.filter((each) => sameRule(each.rule, rule)));
   // Among several rewrites or controllers, which one acts may depend on the host or the listener.
   if (outcome !== "proxy" || others || own.length > 1) return undefined;
   const hops = steps.filter(({ hop }) => hop === "rewrite").length;
-  return hops > 0 && own.length === 0 ? undefined : [controller, own, upstream, hops];
+  return upstream !== sent && own.length === 0 ? undefined : [controller, own, upstream, hops];
 }

@@ -98,8 +98,8 @@ function whyRoutesUnseen(
   return rival && `${describe(rival)} may answer on this host, and we do not model its kind.`;
 }
 
-/** The doubts about a controller count where it names the host or gives an answer. */
-export function doubtsOf(
+/** What is unproven about a controller counts where it names the host or gives an answer. */
+export function unprovenReasonsOf(
   { controllers, unproven }: Survey,
   answering: ReadonlySet<string>,
 ): string[] {

@@ -47,16 +47,18 @@ export function controllerNotes(snapshot: Snapshot, controller: NginxController)
     ...(unread ?? []),
   ];
   const service = publishedService && objectAt(snapshot, publishedService);
-  const isPrivate =
-    service?.kind === "Service" &&
-    (Boolean(service.spec?.loadBalancerSourceRanges?.length) ||
-      /internal|source-ranges/i.test(JSON.stringify(service.metadata.annotations ?? {})));
+  // For a cloud whose annotations `balancerReasons` does not know.
+  const seemsPrivate =
+    !balancerGuardsOf(snapshot, controller, 443)?.length &&
+    Object.entries(service?.metadata.annotations ?? {}).some(
+      ([key, value]) => value !== "false" && /internal|intranet|source-ranges/i.test(key + value),
+    );
   return [
     ...assumptions,
     settings.configMap &&
       (keys.length > 0 || (!unread && settings.certain)) &&
       `Not carried over from ${describeRef(settings.configMap)}: ${listOf([...keys, ...(unread ? [] : ["the keys that we do not read"])], 20)}. Set their equivalents on the new proxy.`,
-    isPrivate &&
-      `The load balancer of ${name} is internal or has source ranges, and the proof does not cover that. Restrict the new address in the same way before you apply these routes.`,
+    seemsPrivate &&
+      `The load balancer of ${name} may be internal or have source ranges, by its annotations, and the proof does not cover that. Restrict the new address in the same way before you apply these routes.`,
   ].filter((note) => typeof note === "string");
 }
