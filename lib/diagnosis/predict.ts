@@ -1,6 +1,7 @@
 import { refKey } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
 import { predictAddresses, predictAllocation } from "./predictions/addresses";
+import { predictChartService } from "./predictions/chart-service";
 import { predictChartValues } from "./predictions/chart-values";
 import { predictEndpoints } from "./predictions/endpoints";
 import { predictHelmChart } from "./predictions/helm-chart";
@@ -14,6 +15,7 @@ const PREDICTORS: Predictor[] = [
   predictOperator,
   predictChartValues,
   predictHelmChart,
+  predictChartService,
   predictRollout,
   predictEndpoints,
   predictAllocation,
