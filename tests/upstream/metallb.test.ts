@@ -5,15 +5,18 @@ import type { Cluster, Json } from "@/tests/support/cluster";
 import { loadedSource } from "@/tests/support/live";
 import { loadManifests } from "@/tests/support/manifests";
 import { ALLOCATIONS, METALLB, metalLbController } from "@/tests/support/metallb";
-import { eventually, freePort, tempDir } from "@/tests/support/process";
+import { eventually, freePort, tempDir, type Running } from "@/tests/support/process";
 import { expectRecorded } from "@/tests/support/recordings";
 import { contextOf, previewAndApply } from "@/tests/support/repairs";
 import { fixIn } from "@/tests/support/replay";
 import { startClusterFor } from "./support/cluster";
 import { hasUpstream, startUpstream } from "./support/programs";
 
+const NO_POOLS = "pools are empty";
+
 describe.skipIf(!hasUpstream(METALLB))("MetalLB's controller", () => {
   let cluster: Cluster;
+  let controller: Running;
   beforeAll(async () => {
     cluster = await startClusterFor(METALLB);
     await loadManifests(cluster, metalLbController);
@@ -28,10 +31,11 @@ describe.skipIf(!hasUpstream(METALLB))("MetalLB's controller", () => {
       "--namespace=metallb-system",
       `--pod-name=${pod}`,
       "--webhook-mode=disabled",
+      "--log-level=debug",
       `--port=${await freePort()}`,
       `--health-probe-port=${await freePort()}`,
     ];
-    const controller = startUpstream(METALLB, flags, { env: { KUBECONFIG: cluster.kubeconfig } });
+    controller = startUpstream(METALLB, flags, { env: { KUBECONFIG: cluster.kubeconfig } });
     try {
       return await work();
     } finally {
@@ -52,6 +56,8 @@ describe.skipIf(!hasUpstream(METALLB))("MetalLB's controller", () => {
       const warning = items.find(
         (each) => each.type === "Warning" && each.involvedObject.uid === uid,
       );
+      // With no pool it writes no event.
+      if (controller.stdout().includes(NO_POOLS)) return { logged: NO_POOLS };
       return address
         ? { address }
         : warning && { reason: warning.reason, message: warning.message };

@@ -56,7 +56,8 @@ export class HostComparison {
     for (const region of requestRegionsOf(this.hosts, this.surveys, markUnproven, budget))
       this.compareRegion(region, trials, markUnproven);
     const general = this.surveys.flatMap((survey) => unprovenReasonsOf(survey, this.answering));
-    for (const reason of [...general, ...reasonsUnproven]) this.groups.markUnproven(this.hosts.name, reason);
+    for (const reason of [...general, ...reasonsUnproven])
+      this.groups.markUnproven(this.hosts.name, reason);
   }
 
   realRequest(request: Request, hits: number): void {
