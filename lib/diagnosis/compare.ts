@@ -70,12 +70,20 @@ function compareRoutes(
     ? { changed: [...(before.overlaid ?? []), ...after.overlaid] }
     : { hosts: [before, after].flatMap((side) => allRoutes(side).items.flatMap(hostKeysOf)) };
   const { diff, scope } = diffWithScope(before, after, { ...reach, quick });
-  const changes = quick ? [] : routeChangesOf(before, after, diff, scope);
-  return { routeChanges: withBrokenHops(before, after, changes), ...diff };
+  if (quick) return { routeChanges: [], ...diff };
+  return {
+    routeChanges: withBrokenHops(before, after, routeChangesOf(before, after, diff, scope)),
+    ...diff,
+    differences: withBrokenHops(before, after, diff.differences),
+  };
 }
 
 /** A request that the rules route must not read as working where a finding breaks it. */
-function withBrokenHops(before: Snapshot, after: Snapshot, changes: RouteChange[]): RouteChange[] {
+function withBrokenHops<C extends RouteChange>(
+  before: Snapshot,
+  after: Snapshot,
+  changes: C[],
+): C[] {
   const transient = diagnose(after).findings.flatMap(({ id, awaited }) => (awaited ? id : []));
   const marked = (snapshot: Snapshot, answer: Trace, ignore?: string[]): Trace =>
     answer.outcome === "proxy"

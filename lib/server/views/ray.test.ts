@@ -32,8 +32,10 @@ test("the rewrite's preview goes from broken to working, and names the advice th
     ({ check }) => check === "ray-rewrite-missing",
   ).fixes;
   const preview = previewLocally(sample, { fix: fix.id }, { cause: "files", message: "" });
-  const { before, after } = preview.routeChanges.find(({ url }) => url.endsWith("/ranker/"));
-  expect([before, after].map(isBroken)).toEqual([true, false]);
+  for (const changes of [preview.routeChanges, preview.differences]) {
+    const { before, after } = changes.find(({ url }) => url.endsWith("/ranker/"));
+    expect([before, after].map(isBroken)).toEqual([true, false]);
+  }
   expect(preview.introduces.map(({ check }) => check)).toEqual(["ray-trailing-slash"]);
   expect(listFindings(withFix(sample, fix)).counts.info).toBe(listFindings(sample).counts.info + 1);
 });
