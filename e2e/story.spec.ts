@@ -66,6 +66,9 @@ test("a path that Ray's dashboard cannot serve is broken on every page", async (
   await expect(
     page.getByRole("list", { name: "Route changes" }).getByRole("listitem").first(),
   ).toHaveText(/Before: Routed, but broken\/ranker\/After: Routed\//);
+  await expect(page.getByRole("list", { name: "Differences" })).toContainText(
+    /Before: Routed, but broken.*After: Routed\//,
+  );
   await expect(panel(page)).toContainText(/Introduces \(1\)Advice.*but not at \/ranker/);
   await expect(panel(page)).toContainText("(whitelist-source-range) restricts the dashboard");
   await expect(panel(page)).not.toContainText("Restrict it first");
@@ -143,6 +146,38 @@ test.describe("with long names and 600 routes", () => {
       }
     });
 
+  test("Routes lists the broken ones first, and a trace beside it leads to the fix", async ({
+    page,
+  }) => {
+    await crowded.open(page, `/routes?url=http://${longHost("two")}/`);
+    for (const row of [0, 1, 2]) await expect(rows(page).nth(row)).toHaveText(/^Broken/);
+    await panel(page)
+      .getByRole("button", { name: /^Preview/ })
+      .first()
+      .click();
+    await expect(panel(page)).toContainText("Resolves (1)");
+    await page.keyboard.press("Escape");
+    await expect(panel(page).getByText("Breaks here")).toBeVisible();
+  });
+
+  test("no list scrolls sideways on a phone", async ({ page }) => {
+    await page.setViewportSize({ width: 390, height: 800 });
+    for (const list of ["/ingresses", "/services", "/playground"]) {
+      await crowded.open(page, list);
+      await expect(page.getByText(/^1–\d+ of/)).toBeVisible();
+      expect(await sidewaysOverflow(page), list).toBe(0);
+    }
+  });
+
+  test("a heavy job shows its progress until its result is in", async ({ page }) => {
+    await crowded.open(page, "/compare");
+    await expect(page.getByRole("progressbar")).toBeVisible();
+    await expect(page.getByRole("button", { name: "Compare again" })).toBeVisible({
+      timeout: 90_000,
+    });
+    await expect(page.getByRole("progressbar")).toHaveCount(0);
+  });
+
   test("a RayCluster shows the route and the error behind a Service made by hand", async ({
     page,
   }) => {
@@ -165,7 +200,7 @@ test.describe("with long names and 600 routes", () => {
     await panel(page).getByRole("button", { name: "Next page" }).click();
     await expect(panel(page)).toContainText("51–100 of 598");
     await page.getByRole("button", { name: "Back to the IngressClass" }).click();
-    await panel(page).getByRole("link", { name: "+568 more" }).click();
+    await panel(page).getByRole("link", { name: "+590 more" }).click();
     await listed.first().click();
     await expect(page.getByRole("region", { name: "Ingress", exact: true })).toBeVisible();
   });

@@ -26,7 +26,7 @@ export function TokenForm({ label, next, children }: Props): ReactNode {
   return (
     <form action={submit} className="space-y-3">
       <p className="text-muted">{children}</p>
-      <label className="block space-y-1">
+      <label className="grid gap-1.5">
         <span className="font-medium">{label}</span>
         <input
           name="token"

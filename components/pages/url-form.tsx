@@ -96,7 +96,7 @@ export function UrlForm({ current = EMPTY, full, onSubmit }: Props): ReactNode {
           required
           data-search={full}
           aria-label="URL to trace"
-          placeholder="Paste a URL or a curl command"
+          placeholder="Paste a URL or a curl line"
           inputMode="url"
           autoComplete="off"
           spellCheck={false}
@@ -109,7 +109,7 @@ export function UrlForm({ current = EMPTY, full, onSubmit }: Props): ReactNode {
             rows={1}
             aria-label="What you saw"
             title={`A status, pasted text, or one of ${SYMPTOM_WORDS.join(", ")}`}
-            placeholder="What you saw: 502, loop, or a paste"
+            placeholder="What you saw: 502, a paste…"
             spellCheck={false}
             wrap="off"
             className="field min-w-0 flex-1 basis-56 resize-none overflow-hidden py-1.5 font-mono"

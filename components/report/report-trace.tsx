@@ -45,7 +45,7 @@ export function ReportTrace({ snapshot, scope, example }: Props): ReactNode {
           <input
             aria-label="URL"
             className="field min-w-0 flex-1 font-mono"
-            placeholder="Paste a URL or a curl command"
+            placeholder="Paste a URL or a curl line"
             autoComplete="off"
             spellCheck={false}
             value={typed}

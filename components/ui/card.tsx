@@ -17,7 +17,7 @@ export function Card({ title, action, className, children }: Props): ReactNode {
       )}
     >
       {title && (
-        <div className="flex min-h-11 flex-wrap items-center justify-between gap-x-3 border-b px-3 py-1">
+        <div className="flex min-h-11 flex-wrap items-center justify-between gap-x-3 gap-y-1 border-b px-3 py-1.5">
           <h2 className="min-w-0 font-semibold">{title}</h2>
           {action}
         </div>

@@ -15,7 +15,7 @@ export function SeverityBadge({ severity }: { severity: Severity }): ReactNode {
 
 export function SeverityCounts({ counts }: { counts: Record<Severity, number> }): ReactNode {
   return (
-    <span className="inline-flex gap-1">
+    <span className="inline-flex flex-wrap gap-1">
       {SEVERITIES.filter((severity) => counts[severity] > 0).map((severity) => (
         <Badge key={severity} tone={severity}>
           {severity === "info" ? `${counts.info} advice` : count(counts[severity], severity)}

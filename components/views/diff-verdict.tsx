@@ -77,10 +77,12 @@ function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
       {kind === "route" && (
         <p className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
           <span className="sr-only">Before: </span>
-          <Answer trace={before} />
-          <ArrowRight aria-hidden className="size-3.5 shrink-0 text-muted" />
-          <span className="sr-only">After: </span>
-          <Answer trace={after} />
+          <Answer trace={before} hideService={before.service === after.service} />
+          <span className="flex min-w-0 gap-2">
+            <ArrowRight aria-hidden className="mt-[3px] size-3.5 shrink-0 text-muted" />
+            <span className="sr-only">After: </span>
+            <Answer trace={after} />
+          </span>
         </p>
       )}
       <p className="text-muted">{cause}</p>

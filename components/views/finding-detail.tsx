@@ -56,7 +56,7 @@ export function FixKind({ safe }: { safe: boolean }): ReactNode {
 export function FixRow({ fix, children }: { fix: PublicFix; children: ReactNode }): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-3 rounded-lg border px-3 py-2">
-      <div className="min-w-0 flex-1 basis-48 wrap-anywhere">
+      <div className="min-w-0 flex-1 basis-64 wrap-anywhere">
         <p className="font-medium">
           {fix.title} <FixKind safe={fix.safe} />
         </p>

@@ -7,8 +7,9 @@ import { Badge } from "@/components/ui/badge";
 import { SeverityBadge } from "@/components/ui/severity";
 import { useSteadyRows } from "@/components/ui/use-steady-rows";
 import type { BriefFinding } from "@/lib/server/views/brief-finding";
+import type { ObjectRef } from "@/lib/snapshot/refs";
 import { count } from "@/lib/shared/text";
-import { LinksContext, ObjectName } from "./links";
+import { LinksContext } from "./links";
 
 interface Props {
   findings: readonly BriefFinding[];
@@ -81,9 +82,7 @@ function FindingSummary({ finding, gone }: { finding: BriefFinding; gone: boolea
         )}
       </span>
       <span className="flex items-baseline gap-2 text-muted">
-        <span className="truncate">
-          <ObjectName object={object} />
-        </span>
+        <FittedName object={object} />
         {related > 0 && (
           <span className="shrink-0 text-xs" title={count(related, "related object")}>
             +{related.toLocaleString("en")}
@@ -103,5 +102,20 @@ function FindingSummary({ finding, gone }: { finding: BriefFinding; gone: boolea
         </span>
       )}
     </>
+  );
+}
+
+/** The namespace gives way before the name, which tells two rows apart. */
+function FittedName({ object: { kind, namespace, name } }: { object: ObjectRef }): ReactNode {
+  return (
+    <span className="flex min-w-0 items-baseline text-xs">
+      <span className="whitespace-pre">{kind} </span>
+      {namespace && (
+        <span className="code flex min-w-[3ch] shrink-1000">
+          <span className="truncate">{namespace}</span>/
+        </span>
+      )}
+      <span className="code truncate">{name}</span>
+    </span>
   );
 }

@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { ToneIcon } from "@/components/ui/badge";
+import { Breakable } from "@/components/ui/breakable";
 import { TONES, type Tone } from "@/components/ui/tones";
 import type { Hop, TraceStep } from "@/lib/routing/types";
 import { LinkTo } from "./links";
@@ -82,13 +83,7 @@ export function Hops({ steps }: { steps: readonly TraceStep[] }): ReactNode {
 }
 
 function HopLabel({ step: { label, object } }: { step: TraceStep }): ReactNode {
-  // A long name then wraps before a slash, not inside a word.
-  const text = label.split(/(?=\/)/).map((part, index) => (
-    <Fragment key={index}>
-      <wbr />
-      {part}
-    </Fragment>
-  ));
+  const text = <Breakable text={label} />;
   return (
     <p className="code font-medium">{object ? <LinkTo to={{ object }}>{text}</LinkTo> : text}</p>
   );

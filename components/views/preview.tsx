@@ -6,6 +6,7 @@ import { Section } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/copy";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Notice, Warnings } from "@/components/ui/notice";
+import { Prose } from "@/components/ui/prose";
 import { SeverityBadge } from "@/components/ui/severity";
 import { ShowMore } from "@/components/ui/show-more";
 import type { FindingSummary, LocalReason, Preview } from "@/lib/repair/types";
@@ -118,7 +119,7 @@ function LocalNotice({
       tone={["webhook", "refused", "stale", "changed"].includes(cause) ? "warning" : "neutral"}
       title={LOCAL_TITLES[cause]}
     >
-      <p>{message}</p>
+      <p>{cause === "files" ? <Prose text={message} /> : message}</p>
       {webhook && !message.includes(webhook) && <p className="code">{webhook}</p>}
       {finding && (
         <LinkTo to={{ finding }} className="link">

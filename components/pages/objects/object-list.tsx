@@ -108,44 +108,47 @@ function ObjectTable({ kind, rows, selected, onSelect }: TableProps): ReactNode 
   // Beside the details there is room for the names alone.
   const columns = selected ? [] : KIND_PAGES[kind].columns;
   return (
-    <Table label={KIND_PAGES[kind].title} columns={["Name", "Findings", ...columns]}>
-      {steady.map(({ key: id, item: { object, counts, shared, facts }, gone, events }) => (
-        <tr key={id} data-selected={id === selected} {...events}>
-          <td className={clsx("min-w-44", gone && "line-through")}>
-            <RowLink
-              href={href(KIND_PAGES[kind].path, { object: id })}
-              selected={id === selected}
-              onOpen={() => onSelect(id)}
-            >
-              {object.namespace && (
-                <span className="font-normal text-muted">{object.namespace}/</span>
-              )}
-              <wbr />
-              <Breakable text={object.name} />
-            </RowLink>
-          </td>
-          <td>
-            {gone ? (
-              <Badge>No longer on this page</Badge>
-            ) : (
-              <RowHealth counts={counts} shared={shared} />
-            )}
-          </td>
-          {columns.map((column) => (
-            <td key={column}>
-              <Fact id={id} label={column} fact={facts[column]} />
+    // A phone has no more room either.
+    <div className="@max-2xl:[&_tr>:nth-child(n+3)]:hidden">
+      <Table label={KIND_PAGES[kind].title} columns={["Name", "Findings", ...columns]}>
+        {steady.map(({ key: id, item: { object, counts, shared, facts }, gone, events }) => (
+          <tr key={id} data-selected={id === selected} {...events}>
+            <td className={clsx("min-w-44", gone && "line-through")}>
+              <RowLink
+                href={href(KIND_PAGES[kind].path, { object: id })}
+                selected={id === selected}
+                onOpen={() => onSelect(id)}
+              >
+                {object.namespace && (
+                  <span className="font-normal text-muted">{object.namespace}/</span>
+                )}
+                <wbr />
+                <Breakable text={object.name} />
+              </RowLink>
             </td>
-          ))}
-        </tr>
-      ))}
-    </Table>
+            <td>
+              {gone ? (
+                <Badge>No longer on this page</Badge>
+              ) : (
+                <RowHealth counts={counts} shared={shared} />
+              )}
+            </td>
+            {columns.map((column) => (
+              <td key={column}>
+                <Fact id={id} label={column} fact={facts[column]} />
+              </td>
+            ))}
+          </tr>
+        ))}
+      </Table>
+    </div>
   );
 }
 
 function RowHealth({ counts, shared }: Pick<ObjectRow, "counts" | "shared">): ReactNode {
   const hasOwn = Object.values(counts).some((found) => found > 0);
   return (
-    <span className="flex items-center gap-2 text-xs text-muted">
+    <span className="flex flex-wrap items-center gap-x-2 gap-y-0.5 text-xs text-muted">
       {hasOwn ? <SeverityCounts counts={counts} /> : !shared && "None"}
       {shared && (
         <span className="flex items-center gap-1 whitespace-nowrap">

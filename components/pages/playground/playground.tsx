@@ -19,6 +19,9 @@ import { NothingListed } from "../list-states";
 import { parseRuleAddress, playgroundParams } from "./address";
 import { RuleEditor } from "./rule-editor";
 
+const COLUMNS = ["Choose a rule", "Path type", "Rewrite", "Source"];
+const WIDTHS = [undefined, "10.5rem", "12%", "30%"];
+
 export function Playground(): ReactNode {
   const href = useHref();
   const [rule] = useQueryState("rule");
@@ -54,12 +57,12 @@ function RulePicker(): ReactNode {
               <NothingListed what="rules" list={list} unseen={unseen} />
             ) : (
               <>
-                <Table label="Rules" columns={["Choose a rule", "Path type", "Rewrite", "Source"]}>
+                <Table label="Rules" columns={COLUMNS} widths={WIDTHS}>
                   {uniqueBy(
                     rows.filter(({ rule }) => !rule.isDefault),
                     ({ rule }) => playgroundParams(rule).rule,
                   ).map(({ rule, rewrite }) => (
-                    <tr key={playgroundParams(rule).rule} className="whitespace-nowrap">
+                    <tr key={playgroundParams(rule).rule}>
                       <td>
                         <Anchor
                           data-row

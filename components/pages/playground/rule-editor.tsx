@@ -10,6 +10,7 @@ import { WhenLoaded } from "@/components/data/loaded";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CopyButton } from "@/components/ui/copy";
+import { Loading } from "@/components/ui/empty";
 import { Notice } from "@/components/ui/notice";
 import { ObjectLink } from "@/components/views/links";
 import type { RuleAddress } from "@/lib/diagnosis/rule-address";
@@ -101,13 +102,13 @@ export function RuleEditor({ address: place }: { address: RulePlace }): ReactNod
               <Notice tone="error" title="This draft cannot be tried">
                 {error.message}
               </Notice>
+            ) : result ? (
+              <>
+                <Result result={result} />
+                <OwnerEdit ownerEdit={result.ownerEdit} />
+              </>
             ) : (
-              result && (
-                <>
-                  <Result result={result} />
-                  <OwnerEdit ownerEdit={result.ownerEdit} />
-                </>
-              )
+              <Loading />
             )}
           </div>
           {result && (

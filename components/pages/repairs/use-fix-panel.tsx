@@ -13,6 +13,7 @@ const NOTHING = { fix: null, repair: null, undo: null };
 export function useFixPanel(named: Pick<FixRequest, "migration" | "namespace"> = {}): {
   panel: ReactNode;
   preview: (fix: string) => void;
+  close: () => void;
 } {
   const [{ fix, repair }, select] = useQueryStates(SELECTION, { history: "push" });
   const close = (): void => void select(NOTHING);
@@ -30,5 +31,5 @@ export function useFixPanel(named: Pick<FixRequest, "migration" | "namespace"> =
       />
     )
   );
-  return { panel, preview: (id) => void select({ ...NOTHING, fix: id }) };
+  return { panel, close, preview: (id) => void select({ ...NOTHING, fix: id }) };
 }

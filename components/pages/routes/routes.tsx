@@ -8,6 +8,7 @@ import { Panel, Split } from "@/components/shell/split";
 import { Tabs } from "@/components/shell/tabs";
 import { Page } from "@/components/ui/page";
 import { SearchBox } from "@/components/ui/search-box";
+import { useFixPanel } from "../repairs/use-fix-panel";
 import { REQUEST, Traced } from "../trace";
 import { UrlForm } from "../url-form";
 
@@ -20,16 +21,17 @@ const VIEWS = [
 export function Routes({ children }: { children: ReactNode }): ReactNode {
   const list = useListState();
   const [{ url, method, headers }, setRequest] = useQueryStates(REQUEST, { history: "push" });
-  const panel = url && (
+  const fix = useFixPanel();
+  const traced = url && (
     <Panel key={url} title="Trace" onClose={() => setRequest(null)}>
-      <Traced url={url} method={method} headers={headers} />
+      <Traced url={url} method={method} headers={headers} onPreview={fix.preview} />
     </Panel>
   );
   return (
-    <Split panel={panel}>
+    <Split panel={fix.panel || traced}>
       <Page
         title="Routes"
-        description="Every host and path, whether it works, and what the backend receives."
+        description="Every host and path, worst first, and what the backend receives."
       >
         <Tabs
           label="Views"
@@ -38,7 +40,13 @@ export function Routes({ children }: { children: ReactNode }): ReactNode {
         />
         <div className="flex flex-wrap gap-2">
           <SearchBox label="Search hosts, paths, Services" value={list.q} onChange={list.setQ} />
-          <UrlForm current={{ url, method, headers, saw: "" }} onSubmit={setRequest} />
+          <UrlForm
+            current={{ url, method, headers, saw: "" }}
+            onSubmit={(request) => {
+              fix.close();
+              void setRequest(request);
+            }}
+          />
         </div>
         {children}
       </Page>

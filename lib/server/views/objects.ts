@@ -72,6 +72,8 @@ export interface ObjectDetail {
 
 const VALUES_IN_ROW = 2;
 const MOST_IN_DETAIL = 30;
+/** Few, so that the findings below them stay in view. */
+const MOST_VALUES_IN_DETAIL = 8;
 
 function shownFacts(snapshot: Snapshot, object: ObjectOf<ListedKind>, most: number): ShownFacts {
   return Object.fromEntries(
@@ -121,7 +123,7 @@ export function objectView(
         )
       : undefined;
   const value = {
-    facts: shownFacts(snapshot, object, MOST_IN_DETAIL),
+    facts: shownFacts(snapshot, object, MOST_VALUES_IN_DETAIL),
     findings: findingsOf(snapshot, object, ignore)
       .all.slice(0, MOST_IN_DETAIL)
       .map((finding) => briefFinding(finding)),

@@ -13,8 +13,7 @@ import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { briefFinding, type BriefFinding } from "./brief-finding";
 import { endpointsOf, type Value } from "./facts";
 import type { ListQuery } from "./queries";
-import { ownFaultOf, statusOf, type RuleStatus } from "./rule-status";
-import { worstFirst } from "./worst-first";
+import { faultyFirst, statusOf, type RuleStatus } from "./rule-status";
 
 export interface MapPath extends Pick<Route, "rule" | "state">, RuleStatus {
   severity?: Severity;
@@ -50,10 +49,7 @@ export function routeMapView(
 ): RouteMapView {
   // Grouping keeps the order, so hosts too come worst first.
   const byHost = groupBy(
-    worstFirst(
-      listRoutes(snapshot, query),
-      ({ rule }) => ownFaultOf(snapshot, rule, ignore)?.severity,
-    ),
+    faultyFirst(snapshot, listRoutes(snapshot, query), ignore),
     ({ rule }) => rule.host || "*",
   );
   const { unseen } = allRoutes(snapshot, query.namespace);

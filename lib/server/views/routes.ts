@@ -7,7 +7,7 @@ import type { Mapping, Route } from "@/lib/routing/types";
 import { pageOf } from "../http/paging";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { ListQuery } from "./queries";
-import { statusOf, type RuleStatus } from "./rule-status";
+import { faultyFirst, statusOf, type RuleStatus } from "./rule-status";
 
 export interface RouteRow extends Route {
   status: RuleStatus;
@@ -40,7 +40,7 @@ export function routesView(
   query: ListQuery,
   ignore: readonly string[],
 ): RoutesView {
-  const routes = listRoutes(snapshot, query);
+  const routes = faultyFirst(snapshot, listRoutes(snapshot, query), ignore);
   return {
     rows: pageOf(routes, query).map((route) =>
       routeRow(snapshot, route, ignore, tellingExamples(snapshot, route)),

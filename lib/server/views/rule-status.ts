@@ -11,8 +11,9 @@ import { requestMatching, sentWith } from "@/lib/routing/example-matches";
 import { exampleRequest } from "@/lib/routing/examples";
 import type { WrittenRequest } from "@/lib/routing/request";
 import { isBroken } from "@/lib/routing/trace/broken";
-import type { Outcome, Request } from "@/lib/routing/types";
+import type { Outcome, Request, Route } from "@/lib/routing/types";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { worstFirst } from "./worst-first";
 
 /** What Routes, the map and an object's page all say of one rule. */
 export interface RuleStatus {
@@ -63,7 +64,15 @@ function brokenOtherwise(
 }
 
 /** Needs no trace, so it can order every rule of a cluster. */
-export function ownFaultOf(
+export function faultyFirst(
+  snapshot: Snapshot,
+  routes: readonly Route[],
+  ignore: readonly string[],
+): Route[] {
+  return worstFirst(routes, ({ rule }) => ownFaultOf(snapshot, rule, ignore)?.severity);
+}
+
+function ownFaultOf(
   snapshot: Snapshot,
   rule: Rule,
   ignore: readonly string[],
