@@ -54,7 +54,7 @@ function latestErrors({ programs }: Cluster): string {
 
 /** Causes a fault under a real owner, acts as a user would, and records what follows each step. */
 export class Scenario {
-  private readonly stabiliser = new Stabiliser();
+  private stabiliser = new Stabiliser();
   private readonly stateDir = tempDir();
   private readonly steps: Step[] = [];
   private background: Json[] = [];
@@ -69,6 +69,8 @@ export class Scenario {
     if (!backgrounds.has(owner.cluster)) backgrounds.set(owner.cluster, await scenario.read());
     scenario.background = scenario.latest = backgrounds.get(owner.cluster)!;
     await eventually(() => scenario.isClearedAway(), { what: "the last scenario's objects to go" });
+    // Those that were still there have used up their numbers.
+    scenario.stabiliser = new Stabiliser();
     const loaded = await loadManifests(owner.cluster, objects);
     onTestFailed(() => void process.stderr.write(latestErrors(owner.cluster)));
     onTestFinished(() => loaded.remove());
