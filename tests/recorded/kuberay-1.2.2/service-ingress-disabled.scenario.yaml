@@ -3,7 +3,7 @@
   changed:
     - apiVersion: discovery.k8s.io/v1
       kind: EndpointSlice
-      metadata: {name: llm-head-svc-2, namespace: ray, labels: {kubernetes.io/service-name: llm-head-svc}}
+      metadata: {name: llm-head-svc-1, namespace: ray, labels: {kubernetes.io/service-name: llm-head-svc}}
       addressType: IPv4
       ports: [{name: dashboard, port: 8265, protocol: TCP}, {name: serve, port: 8000, protocol: TCP}, {name: metrics, port: 8080, protocol: TCP}]
       endpoints: [{addresses: [198.51.100.1], conditions: {ready: true, serving: true, terminating: false}}]
@@ -15,7 +15,7 @@
       endpoints: [{addresses: [198.51.100.1], conditions: {ready: true, serving: true, terminating: false}}]
     - apiVersion: discovery.k8s.io/v1
       kind: EndpointSlice
-      metadata: {name: llm-serve-svc-2, namespace: ray, labels: {kubernetes.io/service-name: llm-serve-svc}}
+      metadata: {name: llm-serve-svc-1, namespace: ray, labels: {kubernetes.io/service-name: llm-serve-svc}}
       addressType: IPv4
       ports: [{name: serve, port: 8000, protocol: TCP}]
       endpoints: [{addresses: [198.51.100.1], conditions: {ready: true, serving: true, terminating: false}}]
@@ -26,17 +26,17 @@
       status: {phase: Running, podIP: 198.51.100.1, conditions: [{type: Ready, status: 'True'}]}
     - apiVersion: ray.io/v1
       kind: RayCluster
-      metadata: {name: llm-raycluster-1, namespace: ray, uid: raycluster-llm-raycluster-1-1, creationTimestamp: '2026-01-01T00:00:00Z', labels: {ray.io/originated-from-cr-name: llm, ray.io/originated-from-crd: RayService}, annotations: {kubernetes.io/ingress.class: nginx, ray.io/hash-without-replicas-and-workers-to-delete: KKPA3BABI910J73FUEMOGRQ4LKIADVQI, ray.io/kuberay-version: v1.2.2, ray.io/num-worker-groups: '0'}, ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-2, controller: true}]}
+      metadata: {name: llm-raycluster-1, namespace: ray, uid: raycluster-llm-raycluster-1-1, creationTimestamp: '2026-01-01T00:00:00Z', labels: {ray.io/originated-from-cr-name: llm, ray.io/originated-from-crd: RayService}, annotations: {kubernetes.io/ingress.class: nginx, ray.io/hash-without-replicas-and-workers-to-delete: KKPA3BABI910J73FUEMOGRQ4LKIADVQI, ray.io/kuberay-version: v1.2.2, ray.io/num-worker-groups: '0'}, ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-1, controller: true}]}
       spec: {headGroupSpec: {enableIngress: false, rayStartParams: {}, template: {metadata: {}, spec: {containers: [{name: ray, image: rayproject/ray:2.52.1, ports: [{name: dashboard, containerPort: 8265, protocol: TCP}, {name: serve, containerPort: 8000, protocol: TCP}]}]}}}}
       status: {state: ready}
     - apiVersion: ray.io/v1
       kind: RayService
-      metadata: {name: llm, namespace: ray, uid: rayservice-llm-2, creationTimestamp: '2026-01-01T00:00:00Z', annotations: {kubernetes.io/ingress.class: nginx}}
+      metadata: {name: llm, namespace: ray, uid: rayservice-llm-1, creationTimestamp: '2026-01-01T00:00:00Z', annotations: {kubernetes.io/ingress.class: nginx}}
       spec: {rayClusterConfig: {headGroupSpec: {enableIngress: false, rayStartParams: {}, template: {spec: {containers: [{name: ray, image: rayproject/ray:2.52.1, ports: [{name: dashboard, containerPort: 8265, protocol: TCP}, {name: serve, containerPort: 8000, protocol: TCP}]}]}}}}}
       status: {pendingServiceStatus: {}}
     - apiVersion: v1
       kind: Service
-      metadata: {name: llm-head-svc, namespace: ray, uid: service-llm-head-svc-2, creationTimestamp: '2026-01-01T00:00:00Z', labels: {ray.io/identifier: llm-head, ray.io/node-type: head, ray.io/originated-from-cr-name: llm, ray.io/originated-from-crd: RayService}, ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-2, controller: true}]}
+      metadata: {name: llm-head-svc, namespace: ray, uid: service-llm-head-svc-1, creationTimestamp: '2026-01-01T00:00:00Z', labels: {ray.io/identifier: llm-head, ray.io/node-type: head, ray.io/originated-from-cr-name: llm, ray.io/originated-from-crd: RayService}, ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-1, controller: true}]}
       spec: {type: ClusterIP, clusterIP: None, selector: {app.kubernetes.io/created-by: kuberay-operator, app.kubernetes.io/name: kuberay, ray.io/cluster: llm-raycluster-1, ray.io/identifier: llm-raycluster-1-head, ray.io/node-type: head}, ports: [{name: dashboard, port: 8265, targetPort: 8265, protocol: TCP, appProtocol: tcp}, {name: metrics, port: 8080, targetPort: 8080, protocol: TCP, appProtocol: tcp}, {name: serve, port: 8000, targetPort: 8000, protocol: TCP, appProtocol: tcp}], publishNotReadyAddresses: true}
       status: {loadBalancer: {}}
     - apiVersion: v1
@@ -46,7 +46,7 @@
       status: {loadBalancer: {}}
     - apiVersion: v1
       kind: Service
-      metadata: {name: llm-serve-svc, namespace: ray, uid: service-llm-serve-svc-2, creationTimestamp: '2026-01-01T00:00:00Z', labels: {ray.io/originated-from-cr-name: llm, ray.io/originated-from-crd: RayService, ray.io/serve: llm-serve}, ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-2, controller: true}]}
+      metadata: {name: llm-serve-svc, namespace: ray, uid: service-llm-serve-svc-1, creationTimestamp: '2026-01-01T00:00:00Z', labels: {ray.io/originated-from-cr-name: llm, ray.io/originated-from-crd: RayService, ray.io/serve: llm-serve}, ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-1, controller: true}]}
       spec: {type: ClusterIP, selector: {ray.io/cluster: llm-raycluster-1, ray.io/serve: 'true'}, ports: [{name: serve, port: 8000, targetPort: 8000, protocol: TCP}]}
       status: {loadBalancer: {}}
   deleted: []
@@ -64,7 +64,7 @@
       status: {loadBalancer: {}}
     - apiVersion: ray.io/v1
       kind: RayCluster
-      metadata: {name: llm-raycluster-1, namespace: ray, uid: raycluster-llm-raycluster-1-1, creationTimestamp: '2026-01-01T00:00:00Z', labels: {ray.io/originated-from-cr-name: llm, ray.io/originated-from-crd: RayService}, annotations: {kubernetes.io/ingress.class: nginx, nginx.ingress.kubernetes.io/rewrite-target: /$1, ray.io/hash-without-replicas-and-workers-to-delete: KKPA3BABI910J73FUEMOGRQ4LKIADVQI, ray.io/kuberay-version: v1.2.2, ray.io/num-worker-groups: '0'}, ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-2, controller: true}]}
+      metadata: {name: llm-raycluster-1, namespace: ray, uid: raycluster-llm-raycluster-1-1, creationTimestamp: '2026-01-01T00:00:00Z', labels: {ray.io/originated-from-cr-name: llm, ray.io/originated-from-crd: RayService}, annotations: {kubernetes.io/ingress.class: nginx, nginx.ingress.kubernetes.io/rewrite-target: /$1, ray.io/hash-without-replicas-and-workers-to-delete: KKPA3BABI910J73FUEMOGRQ4LKIADVQI, ray.io/kuberay-version: v1.2.2, ray.io/num-worker-groups: '0'}, ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-1, controller: true}]}
       spec: {headGroupSpec: {enableIngress: true, rayStartParams: {}, template: {metadata: {}, spec: {containers: [{name: ray, image: rayproject/ray:2.52.1, ports: [{name: dashboard, containerPort: 8265, protocol: TCP}, {name: serve, containerPort: 8000, protocol: TCP}]}]}}}}
       status: {state: ready}
   deleted: []
@@ -77,7 +77,7 @@
   changed:
     - apiVersion: ray.io/v1
       kind: RayCluster
-      metadata: {name: llm-raycluster-1, namespace: ray, uid: raycluster-llm-raycluster-1-1, creationTimestamp: '2026-01-01T00:00:00Z', labels: {ray.io/originated-from-cr-name: llm, ray.io/originated-from-crd: RayService}, annotations: {kubernetes.io/ingress.class: nginx, ray.io/hash-without-replicas-and-workers-to-delete: KKPA3BABI910J73FUEMOGRQ4LKIADVQI, ray.io/kuberay-version: v1.2.2, ray.io/num-worker-groups: '0'}, ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-2, controller: true}]}
+      metadata: {name: llm-raycluster-1, namespace: ray, uid: raycluster-llm-raycluster-1-1, creationTimestamp: '2026-01-01T00:00:00Z', labels: {ray.io/originated-from-cr-name: llm, ray.io/originated-from-crd: RayService}, annotations: {kubernetes.io/ingress.class: nginx, ray.io/hash-without-replicas-and-workers-to-delete: KKPA3BABI910J73FUEMOGRQ4LKIADVQI, ray.io/kuberay-version: v1.2.2, ray.io/num-worker-groups: '0'}, ownerReferences: [{kind: RayService, name: llm, uid: rayservice-llm-1, controller: true}]}
       spec: {headGroupSpec: {enableIngress: false, rayStartParams: {}, template: {metadata: {}, spec: {containers: [{name: ray, image: rayproject/ray:2.52.1, ports: [{name: dashboard, containerPort: 8265, protocol: TCP}, {name: serve, containerPort: 8000, protocol: TCP}]}]}}}}
       status: {state: ready}
   deleted:

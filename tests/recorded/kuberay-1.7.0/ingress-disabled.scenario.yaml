@@ -3,7 +3,7 @@
   changed:
     - apiVersion: discovery.k8s.io/v1
       kind: EndpointSlice
-      metadata: {name: demo-head-svc-2, namespace: ray, labels: {kubernetes.io/service-name: demo-head-svc}}
+      metadata: {name: demo-head-svc-1, namespace: ray, labels: {kubernetes.io/service-name: demo-head-svc}}
       addressType: IPv4
       ports: [{name: dashboard, port: 8265, protocol: TCP}, {name: gcs-server, port: 6379, protocol: TCP}, {name: metrics, port: 8080, protocol: TCP}]
       endpoints: [{addresses: [198.51.100.1], conditions: {ready: true, serving: true, terminating: false}}]
@@ -19,7 +19,7 @@
       status: {state: ready}
     - apiVersion: v1
       kind: Service
-      metadata: {name: demo-head-svc, namespace: ray, uid: service-demo-head-svc-2, creationTimestamp: '2026-01-01T00:00:00Z', labels: {app.kubernetes.io/created-by: kuberay-operator, app.kubernetes.io/name: kuberay, ray.io/cluster: demo, ray.io/identifier: demo-head, ray.io/node-type: head}, ownerReferences: [{kind: RayCluster, name: demo, uid: raycluster-demo-1, controller: true}]}
+      metadata: {name: demo-head-svc, namespace: ray, uid: service-demo-head-svc-1, creationTimestamp: '2026-01-01T00:00:00Z', labels: {app.kubernetes.io/created-by: kuberay-operator, app.kubernetes.io/name: kuberay, ray.io/cluster: demo, ray.io/identifier: demo-head, ray.io/node-type: head}, ownerReferences: [{kind: RayCluster, name: demo, uid: raycluster-demo-1, controller: true}]}
       spec: {type: ClusterIP, clusterIP: None, selector: {app.kubernetes.io/created-by: kuberay-operator, app.kubernetes.io/name: kuberay, ray.io/cluster: demo, ray.io/identifier: demo-head, ray.io/node-type: head}, ports: [{name: dashboard, port: 8265, targetPort: 8265, protocol: TCP, appProtocol: tcp}, {name: gcs-server, port: 6379, targetPort: 6379, protocol: TCP, appProtocol: tcp}, {name: metrics, port: 8080, targetPort: 8080, protocol: TCP, appProtocol: tcp}], publishNotReadyAddresses: true}
       status: {loadBalancer: {}}
   deleted: []
