@@ -36,7 +36,7 @@ export function describeAnswer({
     case "redirect":
       return `${status} to ${location}`;
     case "not-found":
-      if (status) return "404 not found";
+      if (status) return `${status} not found`;
       return steps.some(({ hop }) => hop === "listener") ? "no listener" : "no controller";
     case "unavailable":
       return `${status ? `${status} ` : ""}unavailable${service ? ` (${service})` : ""}`;

@@ -95,9 +95,10 @@ function waivedBySatisfy(
     served.every(({ guards }) => !guards.some((guard) => guard.setting === setting));
   const lost = asked.find((guard) => guard.kind !== "client-certificate" && isLost(guard));
   const allowed = allowedRanges(controller.settings, loaded);
-  if (!lost || !served[0] || (lost.kind === "denylist") !== (allowed === undefined))
-    return undefined;
-  if (allowed !== undefined && !allowsEveryone(allowed)) return undefined;
+  if (!lost || !served[0]) return undefined;
+  const isWaived =
+    lost.kind === "denylist" ? allowed === undefined : allowed && allowsEveryone(allowed);
+  if (!isWaived) return undefined;
   return {
     key: nginxKey(nginxIngress, lost.setting),
     why: allowed

@@ -167,10 +167,20 @@ testCheck("nginx-reload-blocked", {
       objects: onNginx(cart("/a/(.*)", { "rewrite-target": "/$rest" })),
       says: /uses \$rest/,
     },
+    "two regex locations whose logins become one": {
+      objects: onNginx(
+        cart("/a", { "auth-url": "https://sso.example.test/" }),
+        other("/a/", { "auth-url": "https://sso.example.test/", "use-regex": "true" }),
+      ),
+      says: /same nginx location/,
+    },
     "a canary's rule without paths": {
       objects: onNginx(cart("/a"), {
         ...other("/a"),
-        metadata: { ...other("/a").metadata, annotations: { "nginx.ingress.kubernetes.io/canary": "true" } },
+        metadata: {
+          ...other("/a").metadata,
+          annotations: { "nginx.ingress.kubernetes.io/canary": "true" },
+        },
         spec: { ingressClassName: "nginx", rules: [{ host: "shop.example.test" }] },
       }),
       says: /crashes ingress-nginx/,

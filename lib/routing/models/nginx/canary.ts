@@ -1,4 +1,4 @@
-import { entryOf } from "@/lib/shared/collections";
+import { append, entryOf } from "@/lib/shared/collections";
 import type { FieldPath } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { toBytes } from "../../bytes";
@@ -29,13 +29,20 @@ interface CanaryPlan {
   primaries: Map<string, Rule>;
   /** Upstreams that the controller deleted because a canary path naming them had no primary. */
   deleted: Set<string>;
+  /** By the namespace/name of a `default-backend`, the primary upstreams whose canary it may inherit. */
+  byStandIn: Map<string, string[]>;
 }
 
 export const canaryPlan = defineControllerQuery(
   "nginx-canaries",
   () => "",
   (snapshot: Snapshot, controller: NginxController): CanaryPlan => {
-    const plan: CanaryPlan = { byPrimary: new Map(), primaries: new Map(), deleted: new Set() };
+    const plan: CanaryPlan = {
+      byPrimary: new Map(),
+      primaries: new Map(),
+      deleted: new Set(),
+      byStandIn: new Map(),
+    };
     for (const { ingress } of canaryIngresses(snapshot, controller)) {
       // The default backend comes first, so it takes its primaries even if a path then deletes it.
       for (const rule of [defaultRuleOf(ingress), ...pathRulesOf(ingress)]) {
@@ -69,6 +76,8 @@ function merge(
     )
       continue;
     plan.primaries.set(ruleKey(rule), location.rule);
+    const standIn = location.owner?.values.get("default-backend");
+    if (standIn) append(plan.byStandIn, `${location.rule.backend.namespace}/${standIn}`, primary);
     if (!plan.byPrimary.has(primary))
       plan.byPrimary.set(primary, {
         backend,

@@ -104,6 +104,9 @@ const WRITTEN_WITH: [RegExp, ...others: string[]][] = [
 function isWritten(name: string, values: Values): boolean {
   const [, ...others] = WRITTEN_WITH.find(([pattern]) => pattern.test(name)) ?? [];
   if (name === "auth-signin-redirect-param" && !values.has("auth-url")) return false;
+  // nginx reads the list only where it speaks TLS to the backend.
+  if (name === "proxy-ssl-ciphers" && values.get("backend-protocol")?.toUpperCase() !== "HTTPS")
+    return false;
   if (name === "mirror-target" && !/^\w+:\/\//.test(values.get(name) ?? "")) return false;
   return (
     others.length === 0 ||

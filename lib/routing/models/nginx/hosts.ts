@@ -2,7 +2,7 @@ import { unique } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import { certificateCovers, certificateOf } from "@/lib/snapshot/certificates";
 import { namespaceOf } from "@/lib/snapshot/refs";
-import type { Snapshot } from "@/lib/snapshot/snapshot";
+import { defineIndex, type Snapshot } from "@/lib/snapshot/snapshot";
 import { defineControllerQuery } from "../../controller-query";
 import { matchPattern } from "../../pcre/match";
 import { compilePattern } from "../../pcre/parse";
@@ -21,6 +21,10 @@ interface OtherNames {
   certificateHosts: Map<string, string>;
 }
 
+function inServerOrder(a: string, b: string): number {
+  return compareText(a || "_", b || "_");
+}
+
 export const otherNames = defineControllerQuery(
   "nginx-other-names",
   () => "",
@@ -35,20 +39,51 @@ export const otherNames = defineControllerQuery(
         hostsOf(ingress),
       ),
     );
-    for (const host of hosts.sort((a, b) => compareText(a || "_", b || "_"))) {
-      const server = serverOf(snapshot, controller, host);
-      for (const written of server?.aliases ?? []) {
-        const alias = written.startsWith("~") ? written : written.toLowerCase();
-        if (!names.aliases.has(alias) && !serverOf(snapshot, controller, alias))
-          names.aliases.set(alias, host);
-        names.certificateHosts.set(written, host);
-      }
-      if (server?.redirectsWww && host !== "")
+    const servers = hosts
+      .sort(inServerOrder)
+      .flatMap((host) => serverOf(snapshot, controller, host) ?? []);
+    for (const { host, redirectsWww } of servers)
+      if (redirectsWww && host !== "")
         names.wwwTwins.set(host.startsWith("www.") ? host.slice(4) : `www.${host}`, host);
+
+    const taken = new Set<string>();
+    const exists = (name: string): boolean => serverOf(snapshot, controller, name) !== undefined;
+    // nginx gives a name to the first server that has it, and the www redirects come first of all.
+    const claim = (name: string, host: string): boolean => {
+      const isLost = exists(name) ? inServerOrder(name, host) <= 0 : names.wwwTwins.has(name);
+      if (isLost || taken.has(name)) return false;
+      taken.add(name);
+      return true;
+    };
+    for (const { host, aliases } of servers) {
+      for (const written of aliases.toSorted(compareText)) {
+        names.certificateHosts.set(written, host);
+        const alias = written.startsWith("~") ? written : written.toLowerCase();
+        // ".a.test" stands for two names, and is ignored altogether when either is taken.
+        const isKept =
+          !exists(written) &&
+          (alias.startsWith(".")
+            ? claim(alias.slice(1), host) && !names.aliases.has(`*${alias}`)
+            : claim(alias, host) && !(alias.startsWith("*.") && names.aliases.has(alias.slice(1))));
+        if (isKept) names.aliases.set(alias, host);
+      }
     }
     return names;
   },
 );
+
+/** The controller drops an alias that is also a host, but not one with capitals or a leading dot. */
+const byDisguisedAlias = defineIndex({
+  id: "ingress-disguised-alias",
+  kind: "Ingress",
+  ignoresStatus: true,
+  keys: ({ metadata }) =>
+    Object.keys(metadata.annotations ?? {})
+      .filter((key) => key.endsWith("/server-alias"))
+      .flatMap((key) => metadata.annotations?.[key]?.split(/[\s,]+/) ?? [])
+      .filter((alias) => /^\.|[A-Z]/.test(alias))
+      .map((alias) => alias.replace(/^\./, "").toLowerCase()),
+});
 
 export type HostChoice =
   | { state: "server"; server: Server; via: "name" | "alias" | "wildcard" | "catch-all" }
@@ -69,9 +104,10 @@ export function selectServer(
     return server && { state: "server", server, via };
   };
   const named = choose(host, "name");
-  if (named) return named;
+  if (named && snapshot.find(byDisguisedAlias, host).items.length === 0) return named;
 
   const { aliases, wwwTwins } = otherNames(snapshot, controller);
+  if (named) return choose(aliases.get(host) ?? aliases.get(`.${host}`), "alias") ?? named;
   const twin = wwwTwins.get(host);
   if (twin !== undefined) return { state: "www", host: twin };
 

@@ -109,6 +109,8 @@ export function readIngress(
     if (effect === "dropped" || effect === "denied" || effect === "forbidden")
       loaded[effect] ??= { cause, annotation: `${settings.prefix}/${name}`, reason };
   }
+  // This shows where the 403 does not reach, as on a default backend.
+  loaded.denied ??= loaded.forbidden;
   return loaded;
 }
 

@@ -1,7 +1,9 @@
 import { flatMap, groupBy } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
 import { hasChange } from "@/lib/shared/version";
+import { HIDDEN_VALUE } from "@/lib/snapshot/trim";
 import { toBytes } from "../../bytes";
+import { parseBool } from "../../flags";
 import { compilePattern } from "../../pcre/parse";
 import { describeRule } from "../../rules";
 import type { Rule } from "@/lib/route-kinds/types";
@@ -59,7 +61,17 @@ export function wantsRegex(location: Location): boolean {
   return rewrites(location) || (!location.bare && isOn(location.owner, "use-regex"));
 }
 
-export function arrangeLocations(declared: readonly Location[]): Arrangement {
+/** Each location with an external login brings a second one, which is never a regex. */
+function hasExternalLogin({ config }: NginxSettings, { owner }: Location): boolean {
+  if (!owner) return false;
+  const usesGlobal = parseBool(owner.values.get("enable-global-auth")) !== false;
+  return owner.values.has("auth-url") || (usesGlobal && config["global-auth-url"] === HIDDEN_VALUE);
+}
+
+export function arrangeLocations(
+  settings: NginxSettings,
+  declared: readonly Location[],
+): Arrangement {
   const sorted = declared.toSorted(
     (a, b) => b.path.length - a.path.length || compareText(b.path, a.path),
   );
@@ -72,7 +84,12 @@ export function arrangeLocations(declared: readonly Location[]): Arrangement {
   });
 
   const regexCause = locations.find(wantsRegex);
-  const breakages = regexCause ? flatMap(locations, regexBreakage) : duplicates(locations);
+  const breakages = regexCause
+    ? [
+        ...flatMap(locations, regexBreakage),
+        ...duplicates(locations.filter((location) => hasExternalLogin(settings, location))),
+      ]
+    : duplicates(locations);
   return { locations, regexCause, breakages };
 }
 

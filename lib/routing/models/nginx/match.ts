@@ -41,8 +41,11 @@ function bestPlain(server: Server, path: string): Selection {
   const at = (key: string): Location | undefined => index.get(key)?.[0];
   const whole = at(`=${path}`) ?? at(` ${path}`);
   if (whole) return { state: "matched", location: whole };
-  const slashed = at(`=${path}/`) ?? at(` ${path}/`);
-  if (slashed) return { state: "add-slash", location: slashed };
+  // It is proxy_pass that adds the slash, and a denied location has none.
+  const [exact, prefix] = [at(`=${path}/`), at(` ${path}/`)];
+  const slashed = exact ?? prefix;
+  if (slashed && [exact, prefix].some((location) => location && !location.owner?.denied))
+    return { state: "add-slash", location: slashed };
 
   // Every prefix location ends in a slash, and the root is always there.
   for (let end = path.lastIndexOf("/"); ; end = path.lastIndexOf("/", end - 1)) {

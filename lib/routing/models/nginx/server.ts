@@ -67,7 +67,7 @@ export const serverOf = defineControllerQuery(
       else if (first.rule) (discarded ??= new Map()).set(ruleKey(rule), first.rule);
     }
 
-    const { locations, regexCause, breakages } = arrangeLocations(declared);
+    const { locations, regexCause, breakages } = arrangeLocations(controller.settings, declared);
     const wwwRule = declared.find(
       ({ owner, implicit, rule }) =>
         !implicit && !rule?.isDefault && isOn(owner, "from-to-www-redirect"),

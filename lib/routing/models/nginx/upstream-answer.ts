@@ -3,7 +3,7 @@ import { answer, portsOf, serviceSteps, unknownAnswer, percent } from "../../ans
 import { backendStateOf, type BackendState } from "../../backends";
 import { canaryStep, canaryTriggers } from "../../canaries";
 import type { Answer, Request, TraceStep } from "../../types";
-import type { Backend } from "@/lib/route-kinds/types";
+import type { Backend, Rule } from "@/lib/route-kinds/types";
 import { canaryPlan, chooseCanary, cookieOf } from "./canary";
 import { isOnOrDefault, type ParsedIngress } from "./load";
 import type { Location } from "./locations";
@@ -40,6 +40,20 @@ function proxied(state: BackendState, upstream: string, before: TraceStep[] = []
   });
 }
 
+function servingCanaryOf(
+  snapshot: Snapshot,
+  controller: NginxController,
+  primary: string,
+): { rule: Rule; policy: ParsedIngress; alternative: BackendState } | undefined {
+  const { byPrimary, deleted } = canaryPlan(snapshot, controller);
+  const canary = byPrimary.get(primary);
+  if (!canary?.policy || deleted.has(upstreamName(canary.backend))) return undefined;
+  const alternative = upstreamStateOf(snapshot, controller, canary.backend);
+  return alternative.state === "down"
+    ? undefined
+    : { rule: canary.rule, policy: canary.policy, alternative };
+}
+
 /** The last part of a request: the default backend, the 503, the canary and the proxying. */
 export function answerFromUpstream(
   snapshot: Snapshot,
@@ -68,11 +82,6 @@ export function answerFromUpstream(
       { status: 503, service: primary.service },
     );
   }
-  const canary = plan.byPrimary.get(upstreamName(backend));
-  const alternative =
-    canary && !plan.deleted.has(upstreamName(canary.backend))
-      ? upstreamStateOf(snapshot, controller, canary.backend)
-      : undefined;
   if (primary.state === "down") {
     const name = location.owner?.values.get("default-backend");
     const standIn =
@@ -85,11 +94,15 @@ export function answerFromUpstream(
         service: primary.service,
       });
     // The stand-in's upstream is a copy of a primary's, and Ingresses with the same default-backend share it.
-    const policy = alternative && alternative.state !== "down" && canary?.policy;
-    if (policy && chooseCanary(policy, request).pick !== "primary")
+    const copied = [
+      upstreamName(backend),
+      ...(plan.byStandIn.get(`${backend.namespace}/${name}`) ?? []),
+    ];
+    const canaries = copied.flatMap((each) => servingCanaryOf(snapshot, controller, each) ?? []);
+    if (canaries.some(({ policy }) => chooseCanary(policy, request).pick !== "primary"))
       return unknownAnswer(
         "service",
-        `${primary.text} The default-backend annotation stands in, and the canary may still take a share.`,
+        `${primary.text} The default-backend annotation stands in, and a canary may still take a share.`,
       );
     return proxied(standIn, upstream, [
       {
@@ -102,8 +115,9 @@ export function answerFromUpstream(
     ]);
   }
 
-  if (!canary?.policy || !alternative || alternative.state === "down")
-    return proxied(primary, upstream);
+  const canary = servingCanaryOf(snapshot, controller, upstreamName(backend));
+  if (!canary) return proxied(primary, upstream);
+  const { alternative } = canary;
   if (holdsAffinityCookie(location.owner, request))
     return unknownAnswer(
       "service",
