@@ -20,6 +20,7 @@ const OUTAGES = {
   forbidden: "Every request to its hosts answers 403.",
   unloadable: RELOAD_IMPACT,
   timeout: "Every request to its backends answers 504.",
+  malformed: "Its replies carry a broken header, and strict clients refuse them.",
 };
 
 /** Where "the default" would not tell the reader what happens. */
@@ -48,6 +49,7 @@ function describeEffect(
     (effect === "denied" ||
       effect === "unloadable" ||
       effect === "timeout" ||
+      effect === "malformed" ||
       (effect === "skipped" && name.startsWith("auth-")))
   )
     return ["A canary takes this setting from its primary, so nothing changes.", false];

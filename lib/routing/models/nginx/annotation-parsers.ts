@@ -14,9 +14,18 @@ import { isAuthUrl, isCacheDuration, METHOD } from "./annotation-values";
  * - `dropped`: it ignores the whole Ingress.
  * - `unloadable`: it hands the value to nginx, which refuses the configuration.
  * - `timeout`: nginx gives up on the backend at once, with 504.
+ * - `malformed`: nginx writes it into a reply header, line breaks included.
  */
 export type Effect =
-  "default" | "omitted" | "skipped" | "denied" | "forbidden" | "dropped" | "unloadable" | "timeout";
+  | "default"
+  | "omitted"
+  | "skipped"
+  | "denied"
+  | "forbidden"
+  | "dropped"
+  | "unloadable"
+  | "timeout"
+  | "malformed";
 
 /** A test that a parser makes itself, with validation on or off. */
 export interface ParserTest {

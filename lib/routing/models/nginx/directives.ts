@@ -4,6 +4,7 @@ import { atLeast } from "@/lib/shared/version";
 import { isUnseenValue } from "@/lib/snapshot/placeholders";
 import { describe } from "@/lib/snapshot/refs";
 import { parseSize } from "../../limits";
+import type { Effect } from "./annotation-parsers";
 import type { ReferenceContext } from "./annotation-references";
 import type { ParsedIngress } from "./load";
 import type { AnnotationProblem } from "./parse-annotations";
@@ -15,6 +16,8 @@ type Values = ReadonlyMap<string, string>;
 interface Syntax {
   accepts(value: string): boolean;
   expected: string;
+  /** Where nginx loads the value all the same. */
+  effect?: Effect;
 }
 
 const matching = (pattern: RegExp, expected: string): Syntax => ({
@@ -36,6 +39,10 @@ const SYNTAXES: [Syntax, string][] = [
   [matching(/^\+?0*[1-9]/, "1 or more"), "limit-burst-multiplier proxy-buffer-size"],
   [matching(/^\d+[km]?$/i, "a size in k or m, such as 1024m"), "proxy-max-temp-file-size"],
   [matching(/^(on|off)$/i, "one of on, off"), "proxy-buffering proxy-request-buffering"],
+  [
+    { ...matching(/^[^\n]*$/, "a list on one line"), effect: "malformed" },
+    "cors-allow-headers cors-allow-methods cors-expose-headers",
+  ],
   [matching(/^1\.[01]$/, "one of 1.0, 1.1"), "proxy-http-version"],
   [
     matching(/^(\S+|".*"|'.*')$/, "one word, with no spaces"),
@@ -93,6 +100,7 @@ const WRITTEN_WITH: [RegExp, ...others: string[]][] = [
   [/^auth-tls-/, "auth-tls-secret"],
   [/^auth-signin-/, "auth-signin"],
   [/^auth-/, "auth-url"],
+  [/^cors-/, "enable-cors"],
   [/^proxy-ssl-/, "proxy-ssl-secret"],
   [/^proxy-redirect-from/, "proxy-redirect-to"],
   [/^proxy-redirect-to/, "proxy-redirect-from"],
@@ -110,7 +118,7 @@ function isWritten(name: string, values: Values): boolean {
   if (name === "mirror-target" && !/^\w+:\/\//.test(values.get(name) ?? "")) return false;
   return (
     others.length === 0 ||
-    others.some((other) => !/^(0|off|default|)$/.test(values.get(other) ?? ""))
+    others.some((other) => !/^(0|off|default|false|)$/i.test(values.get(other) ?? ""))
   );
 }
 
@@ -156,19 +164,20 @@ function bufferConflict({ config, version }: NginxSettings, values: Values): str
 export function directiveProblems(context: ReferenceContext, values: Values): AnnotationProblem[] {
   const { settings, ingress } = context;
   const problems: AnnotationProblem[] = [];
-  const refuse = (name: string, reason: string): number =>
-    problems.push({ name, cause: "value", reason, effect: "unloadable" });
+  const refuse = (name: string, reason: string, effect: Effect = "unloadable"): number =>
+    problems.push({ name, cause: "value", reason, effect });
 
   for (const [name, value] of values) {
     const isTimeout = name === "proxy-connect-timeout" || name === "proxy-read-timeout";
     if (isTimeout && Number(value) === 0) {
       const reason = `${name} must be 1 or more, since nginx does not take 0 for no limit`;
-      problems.push({ name, cause: "value", reason, effect: "timeout" });
+      refuse(name, reason, "timeout");
     }
     if (fitsDirective(name, value) || isUnseenValue(ingress, value) || !isWritten(name, values))
       continue;
     const syntax = SYNTAX_OF.get(name);
-    if (syntax?.accepts(value) === false) refuse(name, `${name} must be ${syntax.expected}`);
+    if (syntax?.accepts(value) === false)
+      refuse(name, `${name} must be ${syntax.expected}`, syntax.effect);
     else if (!mayDefineVariables(context))
       refuse(name, `${name} uses $${unknownVariableOf(name, value)}, which nginx does not define`);
   }
