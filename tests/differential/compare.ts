@@ -10,6 +10,8 @@ import type { Probe, Reply } from "./wire";
 export type Observed = Pick<Answer, "outcome" | "service" | "upstream" | "status" | "location"> & {
   /** In place of `service`, where the model says that chance picks one of these. */
   services?: string[];
+  /** Set when an anonymous caller is refused: the credentials that no caller can do without. */
+  needs?: string[];
 };
 
 /** A cluster, and what a real proxy configured from it answered. */
@@ -19,6 +21,8 @@ export interface Recording {
 }
 
 export interface Rig {
+  requestsPerScenario?: number;
+  modelOf?: typeof modelOf;
   /** Undefined when the proxy refuses the scenario's configuration as a whole. */
   record(seed: number, requests: number): Promise<Recording | undefined>;
   close(): Promise<void>;
@@ -42,6 +46,7 @@ export interface Tally {
 }
 
 export function observe({ status, location, echo }: Reply): Observed {
+  if (echo?.errorPage) return observe({ status: Number(echo.errorPage) });
   if (echo) return { outcome: "proxy", service: echo.name, upstream: echo.target };
   if (location !== undefined) return { outcome: "redirect", status, location };
   return {
@@ -50,7 +55,7 @@ export function observe({ status, location, echo }: Reply): Observed {
   };
 }
 
-function comparable({
+export function comparable({
   outcome,
   service,
   upstream,
@@ -64,11 +69,15 @@ function comparable({
   return outcome === "redirect" ? { outcome, status, location } : { outcome, status };
 }
 
-export function modelOf(objects: Json[]): (probe: Probe) => Observed {
-  const snapshot = new BaseSnapshot(
+export function snapshotFrom(objects: Json[]): BaseSnapshot {
+  return new BaseSnapshot(
     objects.map((object) => ingestTrusted(object)),
     { now: Date.now() },
   );
+}
+
+export function modelOf(objects: Json[]): (probe: Probe) => Observed {
+  const snapshot = snapshotFrom(objects);
   return ({ url, method, headers }) =>
     comparable(trace(snapshot, parseRequest(url, headers, method)));
 }
@@ -81,19 +90,17 @@ export function disagrees(model: Observed, real: Observed): boolean {
   return model.outcome !== "unknown" && !dequal(expected, real);
 }
 
-const REQUESTS_PER_SCENARIO = 100;
-
 export async function compare(rig: Rig, firstSeed: number, requests: number): Promise<Tally> {
   const tally: Tally = { requests: 0, scenarios: 0, refused: 0, outcomes: {}, disagreements: [] };
   for (let seed = firstSeed; tally.requests < requests; seed++) {
-    const recording = await rig.record(seed, REQUESTS_PER_SCENARIO);
+    const recording = await rig.record(seed, rig.requestsPerScenario ?? 100);
     if (!recording) {
       if (++tally.refused > 10 + tally.scenarios)
         throw new Error("The proxy refuses most scenarios.");
       continue;
     }
     tally.scenarios++;
-    const answerOf = modelOf(recording.objects);
+    const answerOf = (rig.modelOf ?? modelOf)(recording.objects);
     for (const { probe, real } of recording.answers) {
       const model = answerOf(probe);
       tally.requests++;

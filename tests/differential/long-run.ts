@@ -1,11 +1,16 @@
-/** npm run differential -- [nginx|traefik|migration] [--requests 20000] [--seed 1] */
+/** npm run differential -- [nginx|traefik|migration|ingress-nginx] [--requests 20000] [--seed 1] */
 import { parseArgs } from "node:util";
+import { startControllerRig } from "../upstream/ingress-nginx/rig";
 import { compare, unknownShare } from "./compare";
 import { compareMigrations } from "./migration";
 import { startNginxRig } from "./nginx-rig";
 import { startTraefikRig } from "./traefik-rig";
 
-const RIGS = { nginx: startNginxRig, traefik: startTraefikRig };
+const RIGS = {
+  nginx: startNginxRig,
+  traefik: startTraefikRig,
+  "ingress-nginx": startControllerRig,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -14,12 +19,11 @@ const { values, positionals } = parseArgs({
     seed: { type: "string", default: "1" },
   },
 });
-const chosen = Object.entries(RIGS).filter(
-  ([name]) => positionals.length === 0 || positionals.includes(name),
-);
+const names = positionals.length > 0 ? positionals : ["nginx", "traefik"];
+const chosen = Object.entries(RIGS).filter(([name]) => names.includes(name));
 const migrates = positionals.includes("migration");
 if (chosen.length === 0 && !migrates)
-  throw new Error("Name nginx, traefik or migration. With none, the first two run.");
+  throw new Error("Name nginx, traefik, migration or ingress-nginx. With none, the first two run.");
 
 if (migrates) {
   let shown = 0;

@@ -19,7 +19,12 @@ export interface Reply {
   status: number;
   location?: string;
   /** Set when an echo backend answered: who it is, and the request target that it read. */
-  echo?: { name: string; target: string };
+  echo?: {
+    name: string;
+    target: string;
+    /** The status for which ingress-nginx asked it for an error page. */
+    errorPage?: string;
+  };
 }
 
 /** URL libraries clean paths, and the proxies must get them as written. */
@@ -34,7 +39,12 @@ export function partsOf(url: string) {
 }
 
 /** Sends a request to a proxy on loopback, whatever host the URL names. */
-export async function send(ports: Ports, { url, method, headers }: Probe): Promise<Reply> {
+export async function send(
+  ports: Ports,
+  probe: Probe,
+  agent: http.Agent | false = false,
+): Promise<Reply> {
+  const { url, method, headers } = probe;
   const { scheme, authority, target, host } = partsOf(url);
   const request = (scheme === "https" ? https : http).get({
     host: "127.0.0.1",
@@ -44,9 +54,14 @@ export async function send(ports: Ports, { url, method, headers }: Probe): Promi
     headers: { ...headers, host: authority },
     servername: host,
     rejectUnauthorized: false,
-    agent: false,
+    agent,
   });
-  const [response] = (await once(request, "response")) as [http.IncomingMessage];
+  const [response] = (await once(request, "response").catch((error) => {
+    if (request.reusedSocket && error.code === "ECONNRESET") return [];
+    throw error;
+  })) as [http.IncomingMessage?];
+  // The proxy closed an idle connection just as it was used again.
+  if (!response) return send(ports, probe, agent);
   const body = await text(response);
   const status = response.statusCode ?? 0;
   return {
@@ -70,7 +85,9 @@ export async function startEcho(ownName: string, address = "127.0.0.1", port = 0
       head += chunk;
       if (!head.includes("\r\n\r\n") || socket.writableEnded) return;
       const name = /^x-echo: (.*)\r$/im.exec(head)?.[1] ?? ownName;
-      const body = JSON.stringify({ name, target: /^[A-Z]+ (.*) HTTP\/1\.\d\r/.exec(head)?.[1] });
+      const target = /^[A-Z]+ (.*) HTTP\/1\.\d\r/.exec(head)?.[1];
+      const errorPage = /^X-Code: (\d+)\r[^]*^X-Original-URI:/m.exec(head)?.[1];
+      const body = JSON.stringify({ name, target, errorPage });
       socket.end(
         `HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
       );

@@ -1,0 +1,37 @@
+flags:
+  '--default-backend-service': one0/grey
+config:
+  annotations-risk-level: Strict
+  custom-http-errors: '503'
+ingresses:
+  - '{"apiVersion":"networking.k8s.io/v1","kind":"Ingress","metadata":{"namespace":"one0","name":"down.test","creationTimestamp":"2025-01-01T00:00:00Z","annotations":{}},"spec":{"ingressClassName":"nginx","rules":[{"host":"down.test","http":{"paths":[{"path":"/","pathType":"ImplementationSpecific","backend":{"service":{"name":"empty","port":{"name":"web"}}}}]}}]}}'
+  - '{"apiVersion":"networking.k8s.io/v1","kind":"Ingress","metadata":{"namespace":"one0","name":"own-codes.test","creationTimestamp":"2025-01-01T00:00:00Z","annotations":{"nginx.ingress.kubernetes.io/custom-http-errors":"502"}},"spec":{"ingressClassName":"nginx","rules":[{"host":"own-codes.test","http":{"paths":[{"path":"/","pathType":"ImplementationSpecific","backend":{"service":{"name":"empty","port":{"name":"web"}}}}]}}]}}'
+  - '{"apiVersion":"networking.k8s.io/v1","kind":"Ingress","metadata":{"namespace":"one0","name":"denied.test","creationTimestamp":"2025-01-01T00:00:00Z","annotations":{"nginx.ingress.kubernetes.io/custom-http-errors":"502","nginx.ingress.kubernetes.io/auth-type":"basic"}},"spec":{"ingressClassName":"nginx","rules":[{"host":"denied.test","http":{"paths":[{"path":"/","pathType":"ImplementationSpecific","backend":{"service":{"name":"red","port":{"name":"web"}}}}]}}]}}'
+  - '{"apiVersion":"networking.k8s.io/v1","kind":"Ingress","metadata":{"namespace":"one0","name":"low.test","creationTimestamp":"2025-01-01T00:00:00Z","annotations":{"nginx.ingress.kubernetes.io/ssl-redirect":"false"}},"spec":{"ingressClassName":"nginx","rules":[{"host":"low.test","http":{"paths":[{"path":"/","pathType":"ImplementationSpecific","backend":{"service":{"name":"red","port":{"name":"web"}}}}]}}]}}'
+  - '{"apiVersion":"networking.k8s.io/v1","kind":"Ingress","metadata":{"namespace":"one0","name":"medium.test","creationTimestamp":"2025-01-01T00:00:00Z","annotations":{"nginx.ingress.kubernetes.io/rewrite-target":"/new"}},"spec":{"ingressClassName":"nginx","rules":[{"host":"medium.test","http":{"paths":[{"path":"/","pathType":"ImplementationSpecific","backend":{"service":{"name":"red","port":{"name":"web"}}}}]}}]}}'
+answers:
+  - '{"probe":{"url":"https://down.test/x"},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://down.test/x"},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://down.test/x","method":"OPTIONS"},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://down.test/x","method":"OPTIONS","headers":{"origin":"https://a.example"}},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://down.test/x","headers":{"x-forwarded-proto":"http,http"}},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"https://own-codes.test/x"},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://own-codes.test/x"},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://own-codes.test/x","method":"OPTIONS"},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://own-codes.test/x","method":"OPTIONS","headers":{"origin":"https://a.example"}},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://own-codes.test/x","headers":{"x-forwarded-proto":"http,http"}},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"https://denied.test/x"},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://denied.test/x"},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://denied.test/x","method":"OPTIONS"},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://denied.test/x","method":"OPTIONS","headers":{"origin":"https://a.example"}},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"http://denied.test/x","headers":{"x-forwarded-proto":"http,http"}},"real":{"outcome":"unavailable","status":503}}'
+  - '{"probe":{"url":"https://low.test/x"},"real":{"outcome":"proxy","service":"one0/red","upstream":"/x"}}'
+  - '{"probe":{"url":"http://low.test/x"},"real":{"outcome":"proxy","service":"one0/red","upstream":"/x"}}'
+  - '{"probe":{"url":"http://low.test/x","method":"OPTIONS"},"real":{"outcome":"proxy","service":"one0/red","upstream":"/x"}}'
+  - '{"probe":{"url":"http://low.test/x","method":"OPTIONS","headers":{"origin":"https://a.example"}},"real":{"outcome":"proxy","service":"one0/red","upstream":"/x"}}'
+  - '{"probe":{"url":"http://low.test/x","headers":{"x-forwarded-proto":"http,http"}},"real":{"outcome":"proxy","service":"one0/red","upstream":"/x"}}'
+  - '{"probe":{"url":"https://medium.test/x"},"real":{"outcome":"proxy","service":"one0/grey","upstream":"/x"}}'
+  - '{"probe":{"url":"http://medium.test/x"},"real":{"outcome":"proxy","service":"one0/grey","upstream":"/x"}}'
+  - '{"probe":{"url":"http://medium.test/x","method":"OPTIONS"},"real":{"outcome":"proxy","service":"one0/grey","upstream":"/x"}}'
+  - '{"probe":{"url":"http://medium.test/x","method":"OPTIONS","headers":{"origin":"https://a.example"}},"real":{"outcome":"proxy","service":"one0/grey","upstream":"/x"}}'
+  - '{"probe":{"url":"http://medium.test/x","headers":{"x-forwarded-proto":"http,http"}},"real":{"outcome":"proxy","service":"one0/grey","upstream":"/x"}}'
