@@ -1,6 +1,11 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { expectRecorded } from "../support/recordings";
-import { annotationCases, isComparable, SETUPS } from "./ingress-nginx/annotation-cases";
+import {
+  annotationCases,
+  isComparable,
+  SETUPS,
+  UNPREDICTED,
+} from "./ingress-nginx/annotation-cases";
 import { disagreementsOver } from "./ingress-nginx/annotation-facts";
 import { runAnnotationCases } from "./ingress-nginx/annotation-run";
 import { PROGRAM } from "./ingress-nginx/backdrop";
@@ -31,7 +36,7 @@ describe.skipIf(!hasUpstream(PROGRAM, FILES))("every annotation, on the real ing
       const chosen = cases.filter((each) => isComparable(each, setup));
       const results = await runAnnotationCases(site, setup, chosen);
       await expectRecorded(PROGRAM, `annotations-${name}`, packAnnotations(results), 2);
-      expect(disagreementsOver(site.backdrop, setup, results)).toEqual([]);
+      expect(disagreementsOver(site.backdrop, setup, results).sort()).toEqual(UNPREDICTED[name]);
     },
   );
 });

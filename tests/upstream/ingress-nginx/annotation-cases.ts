@@ -197,3 +197,27 @@ export function isComparable({ name, value }: AnnotationCase, { config }: Setup)
   const isSnippetInForce = name.endsWith("-snippet") && "allow-snippet-annotations" in config;
   return !isSnippetInForce || !value || !FOR_ALL.includes(value);
 }
+
+/** Where the real answer is not ours, by setup. The tests require exactly these. */
+export const UNPREDICTED: Record<string, string[]> = {
+  validated: [],
+  unvalidated: [
+    // With snippets allowed, any Ingress may define a variable, so we do not say that none does.
+    'app-root: "/$gone": unloadable, and we say proxy /app/x',
+    `auth-url: "${LOGIN_URL}?a=$gone": unloadable, and we say proxy /app/x needs login`,
+    'mirror-host: "$gone": unloadable, and we say proxy /app/x',
+    'proxy-ssl-name: "$gone": unloadable, and we say proxy /app/x',
+    'upstream-vhost: "$gone": unloadable, and we say proxy /app/x',
+    'x-forwarded-prefix: "/$gone": unloadable, and we say proxy /new',
+    // We do not compile this pattern.
+    'auth-tls-match-cn: "CN=(": unloadable, and we say proxy /app/x needs certificate',
+    // The guard is in force, and our login server or our certificate does not satisfy it.
+    ...["get", "GET,POST", "yes", "50%"].map(
+      (value) => `auth-method: "${value}": error 500, and we say proxy /app/x needs login`,
+    ),
+    ...["yes", "two words", "50%"].map(
+      (value) =>
+        `auth-tls-match-cn: "${value}": error 403, and we say proxy /app/x needs certificate`,
+    ),
+  ].sort(),
+};

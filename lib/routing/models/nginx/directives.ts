@@ -41,13 +41,13 @@ const SYNTAXES: [Syntax, string][] = [
   [matching(/^(on|off)$/i, "one of on, off"), "proxy-buffering proxy-request-buffering"],
   [
     { ...matching(/^[^\n]*$/, "a list on one line"), effect: "malformed" },
-    "cors-allow-headers cors-allow-methods cors-expose-headers",
+    "cors-allow-methods cors-expose-headers",
   ],
   [matching(/^1\.[01]$/, "one of 1.0, 1.1"), "proxy-http-version"],
   [
     matching(/^(\S+|".*"|'.*')$/, "one word, with no spaces"),
     `auth-request-redirect auth-signin auth-signin-redirect-param auth-tls-error-page app-root
-     connection-proxy-header mirror-host mirror-target permanent-redirect temporal-redirect
+     auth-method connection-proxy-header mirror-target permanent-redirect temporal-redirect
      proxy-redirect-from proxy-redirect-to proxy-ssl-name rewrite-target`,
   ],
   [
@@ -113,7 +113,8 @@ function isWritten(name: string, values: Values): boolean {
   const [, ...others] = WRITTEN_WITH.find(([pattern]) => pattern.test(name)) ?? [];
   if (name === "auth-signin-redirect-param" && !values.has("auth-url")) return false;
   // nginx reads the list only where it speaks TLS to the backend.
-  if (name === "proxy-ssl-ciphers" && values.get("backend-protocol")?.toUpperCase() !== "HTTPS")
+  const speaksTls = values.get("backend-protocol")?.toUpperCase() === "HTTPS";
+  if (name === "proxy-ssl-ciphers" && !speaksTls && !/\s/.test(values.get(name) ?? ""))
     return false;
   if (name === "mirror-target" && !/^\w+:\/\//.test(values.get(name) ?? "")) return false;
   return (
