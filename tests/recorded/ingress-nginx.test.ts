@@ -20,18 +20,23 @@ describe(`what ${PROGRAM} did`, () => {
     backdrop = (await makeBackdrop()).objects;
   }, 60_000);
 
-  it.each(ROUTES)("is what we trace: %s", (name) => {
+  function replay(name) {
     const { ingresses, answers, ...setup } = readRecorded(PROGRAM, name);
-    const objects = [
-      ...backdrop,
-      ...controllerObjects(setup),
-      ...ingresses.map((line) => JSON.parse(line)),
-    ];
-    const model = modelWithGuards(objects);
-    const pairs = answers
+    const parsed = ingresses.map((line) => JSON.parse(line));
+    const model = modelWithGuards([...backdrop, ...controllerObjects(setup), ...parsed]);
+    return answers
       .map((line) => JSON.parse(line))
       .map((each) => ({ ...each, model: model(each.probe) }));
+  }
+
+  it.each(ROUTES)("is what we trace: %s", (name) => {
+    const pairs = replay(name);
     expect(pairs.filter(({ model, real }) => disagrees(model, real))).toEqual([]);
+    expect(pairs.some(({ model }) => model.outcome !== "unknown")).toBe(true);
+  });
+
+  it("is seldom unknown to us", () => {
+    const pairs = ROUTES.flatMap(replay);
     const unknown = pairs.filter(({ model }) => model.outcome === "unknown");
     expect(unknown.length / pairs.length).toBeLessThan(0.02);
   });

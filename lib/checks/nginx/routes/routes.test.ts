@@ -172,6 +172,7 @@ testCheck("nginx-reload-blocked", {
         cart("/a", { "auth-url": "https://sso.example.test/" }),
         other("/a/", { "auth-url": "https://sso.example.test/", "use-regex": "true" }),
       ),
+      alongside: true,
       says: /same nginx location/,
     },
     "a canary's rule without paths": {
