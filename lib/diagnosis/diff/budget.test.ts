@@ -29,9 +29,9 @@ it("does the same with requests", () => {
 });
 
 it("lets a job be stopped while it splits paths, which reads no object", () => {
-  const read = () => {
+  const checkpoint = () => {
     throw new Error("stopped");
   };
-  const budget = new ComparisonBudget(new MeteredSnapshot(snapshot, { read }));
+  const budget = new ComparisonBudget(new MeteredSnapshot(snapshot, { checkpoint }));
   expect(() => budget.partition(costly("e"), PATHS)).toThrow("stopped");
 });

@@ -6,6 +6,7 @@ import type { Index, Listing, Lookup, Snapshot, Update } from "@/lib/snapshot/sn
 export interface Meter {
   /** Called before every read. It stops the job by throwing. */
   read?(): void;
+  checkpoint?: Snapshot["checkpoint"];
   counted?: Snapshot["counted"];
 }
 
@@ -20,7 +21,7 @@ export class MeteredSnapshot implements Snapshot {
     private readonly meter: Meter,
   ) {
     this.unfiltered = inner.unfiltered && new MeteredSnapshot(inner.unfiltered, meter);
-    this.checkpoint = meter.read;
+    this.checkpoint = meter.checkpoint;
     this.counted = meter.counted;
   }
 

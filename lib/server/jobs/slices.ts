@@ -51,7 +51,7 @@ export class Slices {
       throw new SliceOver();
     };
     try {
-      const result = await work(new MeteredSnapshot(snapshot, { read }));
+      const result = await work(new MeteredSnapshot(snapshot, { read, checkpoint: read }));
       return isOver ? undefined : { result };
     } catch (error) {
       if (isOver) return undefined;
