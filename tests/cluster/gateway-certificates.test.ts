@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { undoRepair } from "@/lib/repair/write/undo";
 import { startCluster } from "@/tests/support/cluster";
-import { installCrds } from "@/tests/support/crds";
+import { CRD_SETS, installCrds } from "@/tests/support/crds";
 import { gateway, gatewayClass, https } from "@/tests/support/gateway-objects";
 import { loadedSource } from "@/tests/support/live";
 import { loadManifests } from "@/tests/support/manifests";
@@ -18,7 +18,7 @@ test.skipIf(!hasCluster())(
     onTestFinished(() => cluster.close());
     await installCrds(cluster, {
       kinds: ["GatewayClass", "Gateway", "ReferenceGrant"],
-      real: true,
+      real: CRD_SETS.includes("real"),
     });
     const base64 = (file) => readFileSync(path.join(cluster.dir, "certs", file), "base64");
     await loadManifests(cluster, [
