@@ -8,7 +8,7 @@ import {
   type Placeholder,
 } from "@/lib/snapshot/placeholders";
 import { isWithin, refOf, sameRef, valueAt } from "@/lib/snapshot/refs";
-import { defineIndex, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
+import { defineIndex, defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { unknownAnswer } from "./answers";
 import { hostnamesCovering } from "./gateway-api";
 import {
@@ -54,16 +54,24 @@ const ROUTES_WITH_PLACEHOLDERS = ROUTE_KINDS.map((kind) =>
   }),
 );
 
-function routesWithPlaceholders(snapshot: Snapshot, bucket: string): RouteObject[] {
-  return flatMap(ROUTES_WITH_PLACEHOLDERS, (index) => snapshot.find(index, bucket).items);
-}
-
 const PARENTS_WITH_PLACEHOLDERS = (["Gateway", "ListenerSet"] as const).map((kind) =>
   defineIndex({
     id: `${kind.toLowerCase()}-placeholders`,
     kind,
     ignoresStatus: true,
     keys: (parent) => (placeholdersOf(parent).some(isOfAttachment) ? [""] : []),
+  }),
+);
+
+/** Every trace asks, and outside files there are none. */
+const holdersOfPlaceholders = defineQuery(
+  "placeholder-holders",
+  (bucket) => bucket,
+  (snapshot: Snapshot, bucket: string): { routes: RouteObject[]; parents: KubeObject[] } => ({
+    routes: flatMap([bucket, ""], (key) =>
+      flatMap(ROUTES_WITH_PLACEHOLDERS, (index) => snapshot.find(index, key).items),
+    ),
+    parents: flatMap(PARENTS_WITH_PLACEHOLDERS, (index) => snapshot.find(index, "").items),
   }),
 );
 
@@ -164,16 +172,12 @@ export function placeholderDeciding(
   request: Request,
   winner?: Rule,
 ): [KubeObject, Placeholder] | undefined {
-  for (const bucket of [bucketOf(request.host), ""]) {
-    for (const route of routesWithPlaceholders(snapshot, bucket)) {
-      const placeholder = decidingIn(route, request, winner);
-      if (placeholder) return [route, placeholder];
-    }
+  const { routes, parents } = holdersOfPlaceholders(snapshot, bucketOf(request.host));
+  for (const route of routes) {
+    const placeholder = decidingIn(route, request, winner);
+    if (placeholder) return [route, placeholder];
   }
-  for (const parent of flatMap(
-    PARENTS_WITH_PLACEHOLDERS,
-    (index) => snapshot.find(index, "").items,
-  )) {
+  for (const parent of parents) {
     const placeholder = decidingInParent(snapshot, parent, request);
     if (placeholder) return [parent, placeholder];
   }

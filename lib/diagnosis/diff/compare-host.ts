@@ -110,14 +110,12 @@ export class HostComparison {
 
   /** Gives the changes of route, if the controllers alone cause them. */
   private tryOddSpellings(region: RequestRegion): Change[] | undefined {
-    let isCertain = true;
     for (const spelling of oddSpellingsIn(region)) {
-      const { pair, changes } = this.examine(spelling, { isOddlySpelt: true });
+      const { changes } = this.examine(spelling, { isOddlySpelt: true });
       const ofRoute = changes.filter(({ kind }) => kind === "route");
       if (ofRoute.length > 0) return ofRoute.every((each) => each.inherent) ? ofRoute : undefined;
-      isCertain &&= pair.before.outcome !== "unknown" && pair.after.outcome !== "unknown";
     }
-    return isCertain ? [] : undefined;
+    return [];
   }
 
   /** A model answers for a port that it does not know as if it led to the usual one. */

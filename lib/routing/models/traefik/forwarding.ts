@@ -1,4 +1,5 @@
 import { referencesOf, type RouteObject } from "@/lib/route-kinds";
+import { perObject } from "@/lib/shared/collections";
 import { valueAt } from "@/lib/snapshot/refs";
 import { objectAt, present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { parseBool } from "../../flags";
@@ -27,10 +28,14 @@ export function schemeByPort({
   return port === 443 || name?.startsWith("https") ? "https" : "http";
 }
 
+const middlewaresOf = perObject((route: RouteObject) =>
+  referencesOf(route).filter(({ ref }) => ref.kind === "Middleware"),
+);
+
 /** No snapshot keeps the headers that a Middleware sets, and Host may be one. */
 function maySetHost(snapshot: Snapshot, route: RouteObject): boolean {
-  return referencesOf(route).some(({ ref }) => {
-    const middleware = ref.kind === "Middleware" && objectAt(snapshot, ref);
+  return middlewaresOf(route).some(({ ref }) => {
+    const middleware = objectAt(snapshot, ref);
     return ["headers", "chain"].some((type) => middleware && valueAt(middleware, ["spec", type]));
   });
 }
