@@ -13,7 +13,8 @@ const config: NextConfig = {
   // `npm test` runs tsc and ESLint, so a first `npm start` need not wait for them.
   typescript: { ignoreBuildErrors: true },
   agentRules: false,
-  experimental: { agentUpgrade: false, agentFeedback: false },
+  // Loading every route at the start would delay the first page.
+  experimental: { agentUpgrade: false, agentFeedback: false, preloadEntriesOnStart: false },
 };
 
 export default config;

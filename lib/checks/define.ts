@@ -64,6 +64,8 @@ export interface Check<K extends Kind = Kind> extends CheckInfo {
   needs?: readonly Read[];
   /** Also checks the Ingresses that an operator would generate, and blames their owner. */
   checksPlanned?: true;
+  /** Also runs while a first load has only routes and Services. The others wait for the rest. */
+  checksEarly?: true;
   /** Checks objects that are being deleted, and no others. Every other check skips them. */
   checksDeleted?: true;
   /** Checks only manifests that the API server would refuse, so no kind is listed for its sake. */

@@ -20,8 +20,10 @@ export const PLANNED_CHECKS = CHECKS.filter(({ checksPlanned }) => checksPlanned
 
 const FOR_DELETED = byKind(CHECKS.filter(({ checksDeleted }) => checksDeleted));
 const FOR_LIVING = byKind(SNAPSHOT_CHECKS.filter(({ checksDeleted }) => !checksDeleted));
+const EARLY = byKind(SNAPSHOT_CHECKS.filter(({ checksEarly }) => checksEarly));
 
-export function checksOf(kind: Kind, isDeleted: boolean): readonly Check[] {
+export function checksOf(kind: Kind, isDeleted: boolean, isEarly: boolean): readonly Check[] {
+  if (isEarly) return (isDeleted ? undefined : EARLY.get(kind)) ?? [];
   return (isDeleted ? FOR_DELETED : FOR_LIVING).get(kind) ?? [];
 }
 

@@ -5,6 +5,7 @@ import type { Check } from "@/lib/checks/define";
 import { kindsOf } from "@/lib/checks/reads";
 import { CAUSE } from "@/lib/checks/causes";
 import { SEVERITIES, type Finding, type Fix } from "@/lib/checks/types";
+import { isEarly, STILL_BEING_READ } from "@/lib/snapshot/coverage";
 import type { Kind } from "@/lib/snapshot/kinds";
 import type { KubeObject } from "@/lib/snapshot/objects";
 import { refKey, refOf, sameRef } from "@/lib/snapshot/refs";
@@ -59,7 +60,7 @@ function checkAll(
   // Fixes are tried last: V8 would otherwise compile the pass above for overlays too, and slowly.
   for (const { checks, unseen, hasSubjects, remarks } of byKind) {
     for (const check of checks) {
-      const reason = unseen ?? (hasSubjects ? whyNeedsUnseen(snapshot, check) : undefined);
+      const reason = unseen ?? (hasSubjects ? whyIncomplete(snapshot, check) : undefined);
       if (reason) unchecked.push({ check: check.id, reason });
     }
     for (const { subject, result, hasSafeFix } of remarks) {
@@ -98,7 +99,11 @@ export function* diagnosisSteps(snapshot: Snapshot): Generator<number> {
   }
 }
 
-function whyNeedsUnseen({ coverage }: Snapshot, { needs = [] }: Check): string | undefined {
+function whyIncomplete(
+  { coverage }: Snapshot,
+  { needs = [], checksEarly }: Check,
+): string | undefined {
+  if (isEarly(coverage) && !checksEarly) return STILL_BEING_READ;
   return kindsOf(needs).flatMap((kind) => coverage[kind]?.reason ?? [])[0];
 }
 

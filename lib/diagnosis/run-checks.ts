@@ -4,6 +4,7 @@ import type { Check, Fault, FixDraft } from "@/lib/checks/define";
 import type { Evidence, Finding, Fix } from "@/lib/checks/types";
 import { controllerOwnerOf } from "@/lib/owners/generated";
 import { plannedIngresses } from "@/lib/owners/planned";
+import { isEarly } from "@/lib/snapshot/coverage";
 import type { KubeObject } from "@/lib/snapshot/objects";
 import { keyOf, refKey, refOf, sameRef } from "@/lib/snapshot/refs";
 import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
@@ -52,8 +53,9 @@ export const checkSubject = defineQuery(
       }
     };
 
-    runChecks(checksOf(subject.kind, isDeleted), subject);
-    for (const planned of isDeleted ? [] : plannedIngresses(snapshot, subject))
+    const early = isEarly(snapshot.coverage);
+    runChecks(checksOf(subject.kind, isDeleted, early), subject);
+    for (const planned of isDeleted || early ? [] : plannedIngresses(snapshot, subject))
       runChecks(PLANNED_CHECKS, planned);
     return faults.length + notChecked.length === 0
       ? CLEAN

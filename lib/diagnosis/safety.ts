@@ -13,6 +13,7 @@ import { uniqueBy } from "@/lib/shared/collections";
 import type { Finding, Fix } from "@/lib/checks/types";
 import { claimsFor, exposureOf } from "@/lib/checks/ingress-facts";
 import { updateFor } from "@/lib/snapshot/changes";
+import { isEarly, STILL_BEING_READ } from "@/lib/snapshot/coverage";
 import type { KubeObject } from "@/lib/snapshot/objects";
 import { defineQuery, objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
 import { diffSnapshots, type Diff, type Difference } from "./diff";
@@ -56,6 +57,7 @@ export const withSafetyConfirmed = defineQuery(
 );
 
 function whyUnsafe(snapshot: Snapshot, finding: Finding, fix: Fix): string | undefined {
+  if (isEarly(snapshot.coverage)) return `${STILL_BEING_READ} This fix is tried once that is done.`;
   const written = fix.changes.map((change) => updateFor(snapshot, change));
   const crowded = written.some(
     ({ object }) =>

@@ -132,12 +132,24 @@ describe.skipIf(!hasCluster())("reading only what is needed", () => {
     const rich = await loadManifests(cluster, [
       manifest("apps/v1", "Deployment", "odd/rich", {
         spec: { replicas: 0, template: { metadata: { labels }, spec } },
-        status: { observedGeneration: 1, replicas: 5, updatedReplicas: 4, readyReplicas: 3, availableReplicas: 2 },
+        status: {
+          observedGeneration: 1,
+          replicas: 5,
+          updatedReplicas: 4,
+          readyReplicas: 3,
+          availableReplicas: 2,
+        },
       }),
       {
         apiVersion: "v1",
         kind: "Pod",
-        metadata: { name: "rich", namespace: "odd", labels, ownerReferences, finalizers: ["a.test/b"] },
+        metadata: {
+          name: "rich",
+          namespace: "odd",
+          labels,
+          ownerReferences,
+          finalizers: ["a.test/b"],
+        },
         spec,
         status: {
           podIP: "10.0.0.1",
@@ -239,13 +251,16 @@ describe.skipIf(!hasCluster())("reading only what is needed", () => {
     });
     expect(stateOf(source, "Ingress", "cart", "team-1")).toBe("present");
     const early = diagnose(source.snapshot);
-    expect(early.notChecked).not.toEqual([]);
+    const waiting = early.notChecked.filter(({ reason }) => /still being read/.test(reason));
+    expect(waiting.map(({ check }) => check)).toContain("path-regex-invalid");
+    expect(early.findings.flatMap(({ fixes }) => fixes).filter(({ safe }) => safe)).toEqual([]);
 
     proxy.heal();
     for (const exchange of held) exchange.forward();
     await source.ready();
     expect(source.status().partial).toBeUndefined();
-    const { faultIds } = diagnose(source.snapshot);
+    const { faultIds, notChecked } = diagnose(source.snapshot);
+    expect(notChecked.filter(({ reason }) => /still being read/.test(reason))).toEqual([]);
     expect(early.findings.filter(({ id }) => !faultIds.has(id))).toEqual([]);
   });
 });

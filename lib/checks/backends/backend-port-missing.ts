@@ -27,6 +27,7 @@ export const backendPortMissing = defineCheck({
   subjects: ROUTE_KINDS,
   reads: ["controllers", "Service"],
   needs: ["Service"],
+  checksEarly: true,
   when: hasUnresolvedBackend,
   *run({ snapshot, object: route }) {
     const { controllers } = claimsFor(snapshot, route);

@@ -60,6 +60,7 @@ export const backendServiceMissing = defineCheck({
   remedy: "Correct the name, or create the Service.",
   subjects: ROUTE_KINDS,
   reads: ["controllers", "Service"],
+  checksEarly: true,
   when: hasUnresolvedBackend,
   *run({ snapshot, object: route }) {
     // The operator that makes a predicted Ingress makes its Service too.

@@ -70,6 +70,7 @@ export const loadBalancerPending = defineCheck({
     "Node",
     "Service",
   ],
+  checksEarly: true,
   when: isLoadBalancer,
   *run({ snapshot, object: service }) {
     if (service.spec?.type !== "LoadBalancer" || addressesOf(service).length > 0) return;

@@ -112,6 +112,7 @@ function narrow(shared: Coverage, rights: Rights): Coverage {
     const scope = rights.scopeOf(kind);
     if (scope === "everywhere" || rights.uninstalled.includes(kind)) continue;
     coverage[kind] = {
+      ...shared[kind],
       reason: `you may not list ${KINDS[kind].plural}${scope.length > 0 ? " in every namespace" : ""}`,
       except: scope.filter((namespace) => !unseenReason(shared, kind, namespace)),
     };

@@ -6,6 +6,7 @@ import { findingPage, type FindingPage } from "../api/reads";
 import type { ClusterAccess } from "../cluster-access";
 import { unique } from "@/lib/shared/collections";
 import { compareText } from "@/lib/shared/text";
+import { STILL_BEING_READ } from "@/lib/snapshot/coverage";
 import { KINDS } from "@/lib/snapshot/kinds";
 import { namespaceOf } from "@/lib/snapshot/refs";
 import { listAll, type Snapshot } from "@/lib/snapshot/snapshot";
@@ -53,7 +54,7 @@ export function overviewView(
 function stillLoading(entries: readonly NotChecked[]): NotChecked[] {
   return unique(entries.map(({ check }) => check)).map((check) => ({
     check,
-    reason: "The cluster is still being read.",
+    reason: STILL_BEING_READ,
     count: 0,
     objects: [],
   }));

@@ -341,9 +341,12 @@ class ClusterSource implements LiveSource {
 
   private write(session: WatchSession, updates: Update[]): boolean {
     this.pending.clear();
+    const coverage = session.coverage();
+    if (this.currentAt === undefined)
+      for (const unseen of Object.values(coverage)) unseen.isEarly = true;
     // The clock stands still while the data does: a grace period must not run out unobserved.
     return [
-      this.snapshot.setCoverage(session.coverage(), this.serverVersion),
+      this.snapshot.setCoverage(coverage, this.serverVersion),
       this.snapshot.update(updates),
       this.snapshot.advanceClock(Date.now()),
     ].includes(true);
