@@ -29,7 +29,7 @@ const BUCKETS = 251;
  * because reports list the keys that were read, and a label may be a name to keep private.
  */
 function bucketOf(host: string): string {
-  const [label = ""] = host.split(".");
+  const [label = ""] = host.split(".", 1);
   if (label === "" || /[$*]/.test(label)) return "";
   let sum = 0;
   for (const char of label) sum = (sum * 31 + char.charCodeAt(0)) % BUCKETS;

@@ -1,3 +1,4 @@
+import type { Trace } from "@/lib/routing/types";
 import { append } from "@/lib/shared/collections";
 import { withSharedParts } from "@/lib/shared/shared-parts";
 import { refKey, type ObjectRef } from "@/lib/snapshot/refs";
@@ -22,6 +23,17 @@ const KINDS: Difference["kind"][] = ["route", "access", "limit"];
 function rankOf({ kind, losesAccess, breaks, inherent }: Difference): number {
   if (losesAccess || breaks) return losesAccess ? 0 : 1;
   return 2 + KINDS.indexOf(kind) + (inherent ? KINDS.length : 0);
+}
+
+/** The way in and the default limits are the same on every host, and are most of a trace. */
+function kept(trace: Trace): Trace {
+  return {
+    ...trace,
+    steps: trace.steps.map((step) =>
+      step.hop === "address" || step.hop === "controller" ? withSharedParts(step) : step,
+    ),
+    limits: trace.limits.map((each) => (each.source === "default" ? withSharedParts(each) : each)),
+  };
 }
 
 function diffOf(differences: Difference[], unproven: UnprovenHost[]): Diff {
@@ -94,8 +106,8 @@ export class Groups {
       url: request.url,
       method: request.method,
       headers: request.headers,
-      before: withSharedParts(before),
-      after: withSharedParts(after),
+      before: kept(before),
+      after: kept(after),
       cause: change.cause(),
       breaks: change.breaks ?? false,
       losesAccess: change.losesAccess ?? false,

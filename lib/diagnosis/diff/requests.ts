@@ -92,13 +92,13 @@ export function* requestRegionsOf(
   const everywhere: SideRule[] = [];
   surveys.forEach(({ controllers }, side) => {
     for (const rule of flatMap(controllers, (each) => each.tests.rules)) {
-      if (rule.paths.length === 0) everywhere.push({ ...rule, side });
+      if (rule.paths.length === 0) everywhere.push({ side, ...rule });
       let own: SideRule | undefined;
       for (const test of flatMap(rule.paths, withDecoded)) {
         if (within && !mayPassWithin(test, within)) continue;
         const key = testKey(test);
         tests.set(key, test);
-        append(rulesByTest, key, (own ??= { ...rule, side }));
+        append(rulesByTest, key, (own ??= { side, ...rule }));
       }
     }
   });

@@ -24,7 +24,7 @@ export function ask(
   request: Request,
   options: FullTraceOptions = { brief: true },
 ): Trace {
-  return trace(side.snapshot, request, { ...options, controller: side.controllers });
+  return trace(side.snapshot, request, { controller: side.controllers, ...options });
 }
 
 /** An answer with all that is compared, of which a trace leaves out the forwarding. */

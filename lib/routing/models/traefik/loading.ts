@@ -125,7 +125,7 @@ export function load(
   for (const destination of destinations) {
     const { actions: own, bad } = resolveChain(snapshot, settings, destination.middlewares);
     if (bad) return { dropped: bad.reason };
-    if (destination.share > 0) loaded.destinations.push({ ...destination, actions: own });
+    if (destination.share > 0) loaded.destinations.push({ actions: own, ...destination });
   }
   const replacedBy = replacementOf(snapshot, settings, router);
   return replacedBy ? { dropped: "a later rule repeats it", replacedBy } : loaded;

@@ -129,7 +129,10 @@ interface Progress {
 }
 
 function withProgress({ passage, caveats }: Progress, result: Answer): Answer {
-  return { ...result, captures: passage.captures, caveats: [...caveats, ...result.caveats] };
+  return Object.assign({}, result, {
+    captures: passage.captures,
+    caveats: [...caveats, ...result.caveats],
+  });
 }
 
 /** Gives an answer when one of the actions ends the request. */
@@ -286,8 +289,6 @@ export function serve(
   entryPoint: EntryPoint,
   received: Passage,
 ): Answer {
-  return {
-    ...answerOf(snapshot, settings, contender, entryPoint, received),
-    rule: contender.router.rule,
-  };
+  const result = answerOf(snapshot, settings, contender, entryPoint, received);
+  return Object.assign(result, { rule: contender.router.rule });
 }

@@ -198,7 +198,7 @@ export function traceTraefik(
       `We cannot tell which of Traefik's entry points ${request.scheme} requests reach.`,
     );
   const { entryPoint } = arrival;
-  const passage = receive(request, { ...arrival, tlsEndsInFront }, release);
+  const passage = receive(request, { entryPoint, tlsEndsInFront }, release);
   if (!passage) return failure(400, "The path holds a malformed escape.");
   const passthrough = passage.scheme === "https" && passthroughOf(snapshot, traefik, request.host);
   if (passthrough)

@@ -44,11 +44,11 @@ export function withEndpoints(
       ? `${count(usable, "endpoint")} of ${total} serving${podPort ? `, on port ${podPort}` : ""}.`
       : `Service ${base.service} has no serving endpoint${draining > 0 ? " that is not terminating" : ""}.`;
   return {
+    isEmpty: serving + draining === 0,
     ...base,
     state: usable > 0 ? "up" : "down",
     label: `${usable} ready`,
     text,
-    isEmpty: serving + draining === 0,
   };
 }
 

@@ -254,7 +254,7 @@ export function crdDestinations(
         visits,
       };
       const weight = services.length === 1 ? 1 : (written.weight ?? 1);
-      return { ...ofService(walk, crd, namespace, written), weight };
+      return { weight, ...ofService(walk, crd, namespace, written) };
     }),
   );
 }
