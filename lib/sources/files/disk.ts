@@ -13,7 +13,7 @@ import { PART_LENGTH, partsOf } from "./parts";
 export const STANDARD_INPUT = "<stdin>";
 
 /** Past this much text in all, files are held in parts, which is slower and takes far less memory. */
-const MOST_HELD_WHOLE = 64 * MEGABYTE;
+const MOST_HELD_WHOLE = 256 * MEGABYTE;
 
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
 
@@ -51,7 +51,6 @@ export async function loadFiles(
 
   async function* piecesOf(name: string): AsyncGenerator<string> {
     const isInput = name === STANDARD_INPUT;
-    if (!isInput) checkTotalSize(total + (await stat(name)).size, name);
     const stream = isInput ? process.stdin : createReadStream(name, { highWaterMark: PART_LENGTH });
     let decoder: InstanceType<typeof TextDecoder> | undefined;
     for await (const chunk of stream as AsyncIterable<Buffer>) {
@@ -65,13 +64,15 @@ export async function loadFiles(
 
   async function load(name: string, discovered: boolean): Promise<void> {
     if (files.has(name)) return;
+    const expected = total + (name === STANDARD_INPUT ? 0 : (await stat(name)).size);
+    checkTotalSize(expected, name);
     const pieces = piecesOf(name);
     const held: string[] = [];
     let length = 0;
     for await (const piece of pieces) {
       held.push(piece);
       checkPieceSize((length += piece.length), name);
-      if (total <= mostHeldWhole || length < PART_LENGTH) continue;
+      if (Math.max(total, expected) <= mostHeldWhole || length < PART_LENGTH) continue;
       const parts = await partsOf(name, held, pieces);
       return void files.set(name, { name, text: parts[0]?.text ?? "", parts, discovered });
     }
