@@ -98,6 +98,13 @@ describe("a route with too many rules", () => {
   });
 });
 
+it("stops tracing a host for a report once one of its patterns spends the budget", async () => {
+  const source = await open(heavyInput("300 paths that backtrack"));
+  const report = await captureReport(source.snapshot, source, {});
+  expect(report.hosts).not.toContain("a.test");
+  expect(report.hosts).toContain("bystander.test");
+});
+
 it.each([
   ["15,000 server aliases", 100],
   ["the same, on a host of 200 paths", 10],

@@ -1,5 +1,6 @@
 import { exampleUrl } from "@/lib/routing/examples";
 import { gatewayRoutesOnHost, hostnamesCovering } from "@/lib/routing/gateway-api";
+import { BACKTRACKS } from "@/lib/routing/pcre/match";
 import { parseRequest } from "@/lib/routing/request";
 import { aliasingIngresses } from "@/lib/route-kinds/ingress/lookups";
 import { routesOnHost } from "@/lib/route-kinds/lookups";
@@ -19,6 +20,8 @@ import { linesOf, sameDestination } from "./shared-request";
 export interface ComparedHop extends ComparedRequest {
   host: string;
 }
+
+export const TOO_COSTLY = `A pattern of this host cannot be run: ${BACKTRACKS}.`;
 
 /** Traces a request in the report and in the cluster, and notes each hop on which they disagree. */
 export function compareTraces(
@@ -45,6 +48,7 @@ export function compareTraces(
       ...(request.method !== "GET" && { method: request.method }),
       ...(headers.length > 0 && { headers }),
       ...(!sameDestination(hop, truth) && { unknown: whyNot(truth) }),
+      ...(hop.steps.at(-1)?.text.includes(BACKTRACKS) && { unknown: TOO_COSTLY }),
     };
   });
 }

@@ -14,7 +14,7 @@ import { updateFor } from "@/lib/snapshot/changes";
 import { withProgress } from "@/lib/snapshot/progress";
 import { refKey } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
-import { compareTraces, type ComparedHop } from "./compare-traces";
+import { compareTraces, TOO_COSTLY, type ComparedHop } from "./compare-traces";
 import { previewInReport } from "./open";
 import { Recorder, Recording } from "./recorder";
 import type { Redactor } from "./redact";
@@ -126,6 +126,8 @@ function traceUrls(
   traced: TracedRequest | undefined,
 ): ComparedHop[] {
   const compared: ComparedHop[] = [];
+  // Each URL there may spend the matcher's whole budget, so the reader gets the rest as unknown.
+  const costlyHosts = new Set<string>();
   const pairs: TracedRequest[] = [
     ...(traced ? [traced] : []),
     ...unique(urls).map((url) => ({ typed: { url }, shared: { url } })),
@@ -134,9 +136,13 @@ function traceUrls(
     for (const scheme of ["http", "https"]) {
       const over = (request: WrittenRequest): Request =>
         requestOf({ ...request, url: request.url.replace(/^(\w+:\/\/)?/, `${scheme}://`) });
-      unlessRefused(() =>
-        compared.push(...compareTraces(recorder, cluster, over(shared), over(typed), shared.via)),
-      );
+      unlessRefused(() => {
+        const request = over(shared);
+        if (costlyHosts.has(request.host) && shared !== traced?.shared) return;
+        const hops = compareTraces(recorder, cluster, request, over(typed), shared.via);
+        for (const { host, unknown } of hops) if (unknown === TOO_COSTLY) costlyHosts.add(host);
+        compared.push(...hops);
+      });
     }
   return compared;
 }

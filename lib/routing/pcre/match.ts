@@ -8,6 +8,8 @@ const MAX_STEPS = 200_000;
 const STEPS_PER_RIVAL = 20;
 const MAX_DEPTH = 1_500;
 
+export const BACKTRACKS = "it backtracks too much on this path";
+
 export type PatternMatch =
   /** An unmatched group is empty, as it is in nginx. */
   | { state: "matched"; captures: string[] }
@@ -47,8 +49,7 @@ export function matchPattern(
     }
     return { state: "missed" };
   } catch (error) {
-    if (error instanceof OverBudget)
-      return { state: "unknown", reason: "it backtracks too much on this path" };
+    if (error instanceof OverBudget) return { state: "unknown", reason: BACKTRACKS };
     throw error;
   }
 }
