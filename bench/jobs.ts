@@ -49,8 +49,8 @@ const LOADING: Work = [
   "Loading, and the first diagnosis",
   (dashboard) =>
     eventually(async () => {
-      const { connection, total } = await dashboard.json<FindingPage>("/findings?limit=1");
-      return connection === "live" && total === SHAPE.apps / 100;
+      const { connection, counts } = await dashboard.json<FindingPage>("/findings?limit=1");
+      return connection === "live" && counts.error === SHAPE.apps / 100;
     }),
 ];
 
