@@ -14,6 +14,9 @@ const SHAPE = evenShape(10_000);
 const BETWEEN_REQUESTS_MS = 50;
 const MOST = { healthMs: 250, mb: 1024 };
 
+/** The heap that Node allows itself in a container of 1 GiB. With more, it collects garbage later. */
+const AS_IN_THE_CHART = { NODE_OPTIONS: "--max-old-space-size=512" };
+
 type Work = readonly [name: string, run: (dashboard: Dashboard) => Promise<unknown>];
 
 /** Reads a reply of any length to its end. */
@@ -54,7 +57,7 @@ const LOADING: Work = [
     }),
 ];
 
-export const JOBS: Work[] = [
+const JOBS: Work[] = [
   // The first job also starts the job process, which would hide how the next two grow.
   validation(300),
   validation(1_500),
@@ -75,7 +78,7 @@ export const JOBS: Work[] = [
 ];
 
 /** These take minutes each. */
-export const LONG_JOBS: Work[] = [
+const LONG_JOBS: Work[] = [
   ["The controller comparison", (dashboard) => dashboard.json("/views/comparison?provider=nginx")],
   [
     "`migrate --gateway-class eg`",
@@ -98,11 +101,16 @@ async function rowOf(dashboard: Dashboard, work: Work): Promise<string[]> {
       await sleep(BETWEEN_REQUESTS_MS);
     }
   })();
-  const ms = await timed(() => run(dashboard)).finally(() => (isRunning = false));
+  let isStopped = false;
+  const noteStop = (error: Error): void => {
+    isStopped = /stopped at its limit/.test(error.message);
+    if (!isStopped) throw error;
+  };
+  const ms = await timed(() => run(dashboard).catch(noteStop)).finally(() => (isRunning = false));
   await watching;
   const slowest = Math.max(...health);
   return [
-    name,
+    isStopped ? `${name}, **stopped at its limit**` : name,
     duration(ms),
     duration(slowest),
     pages.length > 0 ? duration(p95(pages)) : "",
@@ -111,11 +119,16 @@ async function rowOf(dashboard: Dashboard, work: Work): Promise<string[]> {
   ];
 }
 
-export async function printJobs(works: readonly Work[]): Promise<void> {
+export async function printJobs(part: "jobs" | "long-jobs"): Promise<void> {
+  const works = part === "jobs" ? JOBS : LONG_JOBS;
   const cluster = await keptCluster(SHAPE, PRODUCTION);
   const rows: string[][] = [];
   try {
-    const dashboard = await launchDashboard("test", ["--kubeconfig", cluster.kubeconfig]);
+    const dashboard = await launchDashboard(
+      "test",
+      ["--kubeconfig", cluster.kubeconfig],
+      AS_IN_THE_CHART,
+    );
     for (const work of [LOADING, ...works]) rows.push(await rowOf(dashboard, work));
     await dashboard.program.stop();
   } finally {

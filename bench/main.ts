@@ -7,7 +7,7 @@ import { evenShape } from "./apps";
 import { printHttpRoutes, printProduction } from "./cold-reads";
 import { coldCheck, demoTargets, dumpCost, fileTarget, keptDump } from "./commands";
 import { printHeavyInput } from "./heavy-input";
-import { JOBS, LONG_JOBS, printJobs } from "./jobs";
+import { printJobs } from "./jobs";
 import { BENCH_FOLDER, keptCluster, PLAIN } from "./kept-cluster";
 import { printLopsided } from "./lopsided";
 import { peakMemoryMb, type Cost } from "./measure";
@@ -133,8 +133,8 @@ async function main(parts: string[]): Promise<void> {
 
   if (parts.includes("production") || parts.includes("latency")) await printProduction(parts);
   if (parts.includes("httproutes")) await printHttpRoutes();
-  if (parts.includes("jobs")) await printJobs(JOBS);
-  if (parts.includes("long-jobs")) await printJobs(LONG_JOBS);
+  if (parts.includes("jobs")) await printJobs("jobs");
+  if (parts.includes("long-jobs")) await printJobs("long-jobs");
 
   const targets: Target[] = [];
   const underLoad: string[][] = [];

@@ -26,7 +26,7 @@ function percentile(values: readonly number[], share: number): number {
 export const median = (values: readonly number[]): number => percentile(values, 0.5);
 
 /** From Linux's /proc. NaN elsewhere, and once the process has ended. */
-function memoryMb(pid: number | string | undefined, field: "VmHWM" | "VmRSS"): number {
+function memoryMb(pid: number | string | undefined, field: "VmHWM" | "VmRSS" | "RssAnon"): number {
   try {
     const status = readFileSync(`/proc/${pid}/status`, "utf8");
     return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
@@ -37,11 +37,11 @@ function memoryMb(pid: number | string | undefined, field: "VmHWM" | "VmRSS"): n
 
 export const peakMemoryMb = (pid: number | undefined): number => memoryMb(pid, "VmHWM");
 
-/** What a process and its children hold at this moment. */
+/** What a process and its children hold at this moment. They share the pages of Node itself. */
 export function familyMemoryMb(pid: number | undefined): number {
   const own = memoryMb(pid, "VmRSS");
   const children = own ? readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ") : [];
-  return children.reduce((sum, child) => sum + (memoryMb(child, "VmRSS") || 0), own);
+  return children.reduce((sum, child) => sum + (memoryMb(child, "RssAnon") || 0), own);
 }
 
 export async function timed(work: () => Promise<unknown>): Promise<number> {

@@ -25,8 +25,12 @@ function rankOf({ kind, losesAccess, breaks, inherent }: Difference): number {
   return 2 + KINDS.indexOf(kind) + (inherent ? KINDS.length : 0);
 }
 
-/** The way in and the default limits are the same on every host, and are most of a trace. */
-function kept(trace: Trace): Trace {
+/** Past so many differences, memory counts for more than the time that it takes to share every part. */
+const MANY_DIFFERENCES = 2_000;
+
+/** The way in and the default limits are the same on every host, so those are always shared. */
+function kept(trace: Trace, differences: number): Trace {
+  if (differences > MANY_DIFFERENCES) return withSharedParts(trace);
   return {
     ...trace,
     steps: trace.steps.map((step) =>
@@ -106,8 +110,8 @@ export class Groups {
       url: request.url,
       method: request.method,
       headers: request.headers,
-      before: kept(before),
-      after: kept(after),
+      before: kept(before, this.groups.size),
+      after: kept(after, this.groups.size),
       cause: change.cause(),
       breaks: change.breaks ?? false,
       losesAccess: change.losesAccess ?? false,
