@@ -64,7 +64,7 @@ export function forwardingChanges(a: Answer, b: Answer): ForwardingChange[] {
 }
 
 /** The one definition of how two answers differ, for a client or for the backend. */
-export function aspectsChanged(a: Answer, b: Answer): Aspect[] {
+export function aspectsChanged(a: Answer, b: Answer, { skipGuards = false } = {}): Aspect[] {
   const bothReach = reachesService(a) && reachesService(b);
   if (!bothReach && a.outcome !== b.outcome) return ["outcome"];
   if (a.outcome === "not-found" || a.outcome === "unknown") return [];
@@ -83,7 +83,7 @@ export function aspectsChanged(a: Answer, b: Answer): Aspect[] {
     aspects.push("port");
   if (forwardingChanges(a, b).some(({ before, after }) => before && after))
     aspects.push("forwarding");
-  if (guardChanges(a.guards, b.guards).length > 0) aspects.push("guards");
+  if (!skipGuards && guardChanges(a.guards, b.guards).length > 0) aspects.push("guards");
   if (limitChanges(a.limits, b.limits).length > 0) aspects.push("limits");
   return aspects;
 }

@@ -109,11 +109,16 @@ function locationsHiding(server: Server, location: Location): Location[] | undef
   );
 }
 
+/** Every explained trace on a host asks this of its other rules. */
+const hidersOn = perObject((server: Server) =>
+  perObject((location: Location) => locationsHiding(server, location)),
+);
+
 function hiddenByPattern(server: Server, rule: Rule, locations: Location[]): Standing | undefined {
   if (!server.regexCause) return undefined;
   const winners: Location[] = [];
   for (const location of locations) {
-    const hiding = locationsHiding(server, location);
+    const hiding = hidersOn(server)(location);
     if (!hiding) return undefined;
     winners.push(...hiding.filter((other) => !sameRule(other.rule, rule)));
   }
