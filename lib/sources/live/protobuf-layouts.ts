@@ -5,7 +5,11 @@ import type { Field, Layout } from "./protobuf";
 // every field of these kinds' shapes is here.
 
 const one = (name: string, type: Field["type"] = "text"): Field => ({ name, type });
-const many = (name: string, type: Field["type"] = "text"): Field => ({ name, type, repeated: true });
+const many = (name: string, type: Field["type"] = "text"): Field => ({
+  name,
+  type,
+  repeated: true,
+});
 const always = (name: string, type: Field["type"]): Field => ({ name, type, keepsZero: true });
 const inline = (type: Layout): Field => ({ name: "", type, inline: true });
 

@@ -9,7 +9,9 @@ const under = (name, paths) => [name, ...paths.map((path) => `${name}.${path}`)]
 function shapePaths(shape) {
   const fieldsOf = ({ def }) =>
     def.innerType || def.element ? fieldsOf(def.innerType ?? def.element) : (def.shape ?? {});
-  return Object.entries(shape).flatMap(([name, schema]) => under(name, shapePaths(fieldsOf(schema))));
+  return Object.entries(shape).flatMap(([name, schema]) =>
+    under(name, shapePaths(fieldsOf(schema))),
+  );
 }
 
 function layoutPaths(layout) {
