@@ -1,17 +1,12 @@
-import {
-  chartValue,
-  helmChartOf,
-  PUBLISH_ENABLED,
-  SERVICE_ENABLED,
-} from "@/lib/owners/helm-charts";
-import { entryServicesOf } from "@/lib/routing/addresses";
-import { controllerContainerOf, runningControllers, workloadOf } from "@/lib/routing/controllers";
+import { chartValue, PUBLISH_ENABLED, SERVICE_ENABLED } from "@/lib/owners/helm-charts";
+import { controllerContainerOf } from "@/lib/routing/controllers";
 import { isNginx } from "@/lib/routing/models/nginx";
 import { updateTo } from "@/lib/snapshot/changes";
 import type { Service, Workload } from "@/lib/snapshot/objects";
-import { nameOf, namespaceOf } from "@/lib/snapshot/refs";
-import { present, type Update } from "@/lib/snapshot/snapshot";
+import { nameOf } from "@/lib/snapshot/refs";
+import type { Update } from "@/lib/snapshot/snapshot";
 import { templateLabels } from "@/lib/snapshot/workloads";
+import { controllersConfiguredBy } from "./charted-controllers";
 import type { Transition } from "./predictor";
 
 /** Every later release of RKE2's chart has the Service and its publishing off. */
@@ -49,13 +44,10 @@ function publishing(before: Workload): Workload {
 export function predictChartService({ snapshot, was, is }: Transition): Update[] {
   const changed = is ?? was;
   if (changed?.kind !== "HelmChartConfig") return [];
-  const chart = present(snapshot.get("HelmChart", namespaceOf(changed), changed.metadata.name));
   const [before, after] = [was, is].map((each) => (each?.kind === changed.kind ? each : undefined));
-  return runningControllers(snapshot)
-    .items.filter(isNginx)
-    .flatMap((controller) => {
-      const workload = workloadOf(snapshot, controller);
-      if (!chart || !workload || helmChartOf(snapshot, workload) !== chart) return [];
+  return controllersConfiguredBy(snapshot, changed).flatMap(
+    ({ chart, controller, workload, services }) => {
+      if (!isNginx(controller)) return [];
       const release = workload.metadata.labels?.["helm.sh/chart"] ?? "";
       const isOn = (config: typeof after, path: string[]): boolean =>
         String(chartValue(chart, config, path) ?? ON_BY_DEFAULT.test(release)) === "true";
@@ -64,14 +56,12 @@ export function predictChartService({ snapshot, was, is }: Transition): Update[]
         isOn(config, PUBLISH_ENABLED) && (hasService(config) || ALWAYS_PUBLISHES.test(release));
 
       const updates: Update[] = [];
-      const isThere = entryServicesOf(snapshot, controller).some(
-        (service) => helmChartOf(snapshot, service) === chart,
-      );
       const type = chartValue(chart, after, ["controller", "service", "type"]);
-      if (hasService(after) && !hasService(before) && !isThere)
+      if (hasService(after) && !hasService(before) && services.length === 0)
         updates.push(updateTo(chartService(workload, type)));
       if (publishes(after) && !publishes(before) && !controller.publishedService)
         updates.push(updateTo(publishing(workload)));
       return updates;
-    });
+    },
+  );
 }

@@ -1,40 +1,30 @@
-import {
-  helmChartOf,
-  isTurnedOff,
-  PUBLISH_ENABLED,
-  SERVICE_ENABLED,
-} from "@/lib/owners/helm-charts";
-import { entryServicesOf } from "@/lib/routing/addresses";
-import { controllerContainerOf, runningControllers, workloadOf } from "@/lib/routing/controllers";
+import { isTurnedOff, PUBLISH_ENABLED, SERVICE_ENABLED } from "@/lib/owners/helm-charts";
+import { controllerContainerOf } from "@/lib/routing/controllers";
 import { isNginx } from "@/lib/routing/models/nginx";
 import { updateTo } from "@/lib/snapshot/changes";
 import type { Pod, Workload } from "@/lib/snapshot/objects";
 import { namespaceOf, refOf } from "@/lib/snapshot/refs";
 import { servicesSelecting } from "@/lib/snapshot/services";
-import { present, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
+import type { Snapshot, Update } from "@/lib/snapshot/snapshot";
 import { podsOf, readinessOf, templateLabels } from "@/lib/snapshot/workloads";
+import { controllersConfiguredBy } from "./charted-controllers";
 import { sliceUpdates } from "./endpoints";
 import type { Transition } from "./predictor";
 
 /** What the ingress-nginx chart renders once a HelmChartConfig turns its Service off. */
 export function predictHelmChart({ snapshot, is: config }: Transition): Update[] {
   if (config?.kind !== "HelmChartConfig") return [];
-  const chart = present(snapshot.get("HelmChart", namespaceOf(config), config.metadata.name));
-  return runningControllers(snapshot)
-    .items.filter(isNginx)
-    .flatMap((controller) => {
-      const workload = workloadOf(snapshot, controller);
-      if (!chart || !workload || helmChartOf(snapshot, workload) !== chart) return [];
-      const services = isTurnedOff(chart, config, SERVICE_ENABLED)
-        ? entryServicesOf(snapshot, controller).filter(
-            (service) => helmChartOf(snapshot, service) === chart,
-          )
+  return controllersConfiguredBy(snapshot, config).flatMap(
+    ({ chart, controller, workload, services }) => {
+      if (!isNginx(controller)) return [];
+      const removals: Update[] = isTurnedOff(chart, config, SERVICE_ENABLED)
+        ? services.map((service) => ({ ref: refOf(service) }))
         : [];
-      const removals: Update[] = services.map((service) => ({ ref: refOf(service) }));
       if (!controller.publishedService || !isTurnedOff(chart, config, PUBLISH_ENABLED))
         return removals;
       return [...removals, ...restartedWithoutPublishing(snapshot.overlay(removals), workload)];
-    });
+    },
+  );
 }
 
 function restartedWithoutPublishing(snapshot: Snapshot, before: Workload): Update[] {
