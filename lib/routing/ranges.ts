@@ -47,3 +47,7 @@ export const addressesIn = perString((list): Addresses | undefined => {
   const spans = list.split(",").map((text) => spanOf(text.trim()));
   return spans.every((span) => span !== undefined) ? union([spans]) : undefined;
 });
+
+export function allowsEveryone(ranges: string): boolean {
+  return ranges.split(",").some((range) => range.trim() === "0.0.0.0/0");
+}

@@ -2,7 +2,7 @@ import { routeAt } from "@/lib/route-kinds";
 import { hopsOf, internalGuardOf } from "@/lib/routing/balancers";
 import { guardChanges, type Guard } from "@/lib/routing/guards";
 import { modelOf } from "@/lib/routing/models";
-import { allowsEveryone } from "@/lib/routing/models/nginx";
+import { allowsEveryone } from "@/lib/routing/ranges";
 import { dialledPortOf } from "@/lib/routing/request";
 import { reachesService } from "@/lib/routing/same-answer";
 import type { Controller, Trace } from "@/lib/routing/types";

@@ -6,16 +6,12 @@ import {
   UNDERSTOOD_ANNOTATIONS,
 } from "@/lib/routing/models/traefik";
 import { restrictionsLost, restrictsAccess, type Guard } from "@/lib/routing/guards";
-import {
-  allowedRanges,
-  allowsEveryone,
-  guardsAskedBy,
-  nginxGuardsOf,
-} from "@/lib/routing/models/nginx/guards";
+import { allowedRanges, guardsAskedBy, nginxGuardsOf } from "@/lib/routing/models/nginx/guards";
 import { canaryPlan } from "@/lib/routing/models/nginx/canary";
 import { annotationParts, isOn } from "@/lib/routing/models/nginx/load";
 import { serverOf } from "@/lib/routing/models/nginx/server";
 import { rulesOf, hostsOf } from "@/lib/route-kinds";
+import { allowsEveryone } from "@/lib/routing/ranges";
 import { describeRule, ruleKey } from "@/lib/routing/rules";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { annotationPath, describe, nameOf } from "@/lib/snapshot/refs";

@@ -5,6 +5,7 @@ import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { HIDDEN_VALUE } from "@/lib/snapshot/trim";
 import { parseBool } from "../../flags";
 import type { Guard, GuardKind, RuleGuards } from "../../guards";
+import { allowsEveryone } from "../../ranges";
 import type { Request } from "../../types";
 import type { Rule } from "@/lib/route-kinds/types";
 import type { ParsedIngress } from "./load";
@@ -36,10 +37,6 @@ const GUARD_SETTINGS: Record<string, GuardKind> = {
   "block-referers": "header-filter",
   "enable-modsecurity": "firewall",
 };
-
-export function allowsEveryone(ranges: string): boolean {
-  return ranges.split(",").some((range) => range.trim() === "0.0.0.0/0");
-}
 
 /** The guard that an annotation asks for. None when its value lets everyone in. */
 export function guardKindOf(name: string, value: string): GuardKind | undefined {

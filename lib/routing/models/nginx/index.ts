@@ -3,7 +3,7 @@ export { standInFor } from "./annotation-stand-ins";
 export { ANNOTATIONS } from "./annotation-table";
 export { canaryPlan } from "./canary";
 export { annotatedForwarding } from "./forwarding";
-export { allowsEveryone, guardKindOf, guardsAskedBy, guardsAt, guardValueOf } from "./guards";
+export { guardKindOf, guardsAskedBy, guardsAt, guardValueOf } from "./guards";
 export { hasCertificate, otherNames } from "./hosts";
 export { limitsOf } from "./limits";
 export { type ParsedIngress, failsStrictValidation, isOn, loadIngress, readIngress } from "./load";
@@ -11,12 +11,6 @@ export { type Location, rewrites } from "./locations";
 export { type Side, pathsInReach } from "./reach";
 export { appRootOf, fixedRedirect, httpsRedirectRule, wwwRedirect } from "./redirects";
 export { type Server, serverOf } from "./server";
-export {
-  NGINX_PREFIX,
-  type NginxController,
-  type NginxSettings,
-  configFlag,
-  isNginx,
-} from "./settings";
+export { NGINX_PREFIX, type NginxController, type NginxSettings, isNginx } from "./settings";
 export { isUncontested } from "./uncontested";
 export { upstreamName } from "./upstreams";

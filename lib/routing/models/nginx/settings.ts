@@ -39,7 +39,6 @@ export interface NginxSettings {
   disablesExternalName: boolean;
   allowsPassthrough: boolean;
   servesWebhook: boolean;
-  updatesStatus: boolean;
   statusAddresses: string[];
   httpPort: string;
   httpsPort: string;
@@ -96,7 +95,6 @@ function settingsFrom({ version, flags, config }: Inputs): NginxSettings {
     disablesExternalName: isOn("disable-svc-external-name"),
     allowsPassthrough: isOn("enable-ssl-passthrough"),
     servesWebhook: Boolean(flags.get("validating-webhook")),
-    updatesStatus: isOn("update-status", true),
     statusAddresses: flags.get("publish-status-address")?.split(",").filter(Boolean) ?? [],
     httpPort: flags.get("http-port") ?? "80",
     httpsPort: flags.get("https-port") ?? "443",
