@@ -19,7 +19,7 @@ import {
   variantsOf,
   type RequestRegion,
 } from "./requests";
-import { RewriteTrials } from "./rewrite-trials";
+import { RewriteTrials, type Trial } from "./rewrite-trials";
 import { ask, askToCompare, unprovenReasonsOf, surveyOf, type Survey } from "./survey";
 import type { HostRegion, Sides } from "./types";
 
@@ -32,7 +32,7 @@ interface Examined {
 
 /** What the hosts of one comparison learn from each other. */
 export class Trials {
-  readonly variantsAgree = new RewriteTrials<true>();
+  readonly variantsAgree = new RewriteTrials<boolean>();
   readonly oddSpellingChanges = new RewriteTrials<Change[]>();
 }
 
@@ -82,18 +82,11 @@ export class HostComparison {
       !isUpgrade &&
       region.rewriting.some(({ length }) => length > 0) &&
       !(region.rewritesAlike && dequal(before.rule, after.rule));
-    let variantDiffers = false;
-    if (isThorough || before.outcome === "redirect")
-      trials.variantsAgree.once(region, pair, () => {
-        let isCertain = true;
-        variantDiffers = variantsOf(region, isThorough).some((variant) => {
-          const examined = this.examine(variant, { markUnproven });
-          isCertain &&= bothProxy(examined.pair);
-          return examined.differs;
-        });
-        return (isCertain && !variantDiffers) || undefined;
-      });
-    if (variantDiffers) return;
+    if (isThorough || before.outcome === "redirect") {
+      const variants = (): Trial<boolean> =>
+        this.tryVariants(variantsOf(region, isThorough), markUnproven);
+      if (!trials.variantsAgree.once(region, pair, variants)) return;
+    }
 
     const [was, is] = [this.controllerOf(0, before), this.controllerOf(1, after)];
     const once =
@@ -105,17 +98,30 @@ export class HostComparison {
     const inherent = trials.oddSpellingChanges.once(region, pair, () =>
       this.tryOddSpellings(region),
     );
-    for (const change of inherent ?? []) this.groups.add(this.hosts.name, pair, change);
+    for (const change of inherent) this.groups.add(this.hosts.name, pair, change);
   }
 
-  /** Gives the changes of route, if the controllers alone cause them. */
-  private tryOddSpellings(region: RequestRegion): Change[] | undefined {
+  /** Finds whether they all go the same way on both sides. */
+  private tryVariants(variants: Request[], markUnproven: (reason: string) => void): Trial<boolean> {
+    let holdsElsewhere = true;
+    for (const variant of variants) {
+      const { pair, differs } = this.examine(variant, { markUnproven });
+      if (differs) return { found: false, holdsElsewhere: false };
+      holdsElsewhere &&= bothProxy(pair);
+    }
+    return { found: true, holdsElsewhere };
+  }
+
+  /** Finds the changes of route, if the controllers alone cause them. */
+  private tryOddSpellings(region: RequestRegion): Trial<Change[]> {
     for (const spelling of oddSpellingsIn(region)) {
       const { changes } = this.examine(spelling, { isOddlySpelt: true });
       const ofRoute = changes.filter(({ kind }) => kind === "route");
-      if (ofRoute.length > 0) return ofRoute.every((each) => each.inherent) ? ofRoute : undefined;
+      const isInherent = ofRoute.every((each) => each.inherent);
+      if (ofRoute.length > 0)
+        return { found: isInherent ? ofRoute : [], holdsElsewhere: isInherent };
     }
-    return [];
+    return { found: [], holdsElsewhere: true };
   }
 
   /** A model answers for a port that it does not know as if it led to the usual one. */

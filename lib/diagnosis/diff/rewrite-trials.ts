@@ -5,20 +5,28 @@ import type { Trace } from "@/lib/routing/types";
 import type { AnswerPair } from "./changes";
 import { rewriteTextsOf, type RequestRegion } from "./requests";
 
+export interface Trial<T> {
+  found: T;
+  /** False where it may hold for this host alone. */
+  holdsElsewhere: boolean;
+}
+
 /**
  * What a trial of further paths found for a pair of rewrites in a region. The other listener, and
  * other hosts with the same paths, then need only the region's witness.
  */
 export class RewriteTrials<T> {
-  private readonly byRegion = new WeakMap<Region, Map<string, T | undefined>>();
+  private readonly byRegion = new WeakMap<Region, Map<string, T>>();
 
-  /** `run` returns undefined where its result may hold for this host alone. */
-  once(region: RequestRegion, pair: AnswerPair, run: () => T | undefined): T | undefined {
+  once(region: RequestRegion, pair: AnswerPair, run: () => Trial<T>): T {
     const key = keyOf(region, pair);
-    if (key === undefined) return run();
-    const results = this.byRegion.get(region.paths) ?? new Map<string, T | undefined>();
-    this.byRegion.set(region.paths, results.set(key, results.get(key) ?? run()));
-    return results.get(key);
+    if (key === undefined) return run().found;
+    const results = this.byRegion.get(region.paths) ?? new Map<string, T>();
+    const known = results.get(key);
+    if (known !== undefined) return known;
+    const { found, holdsElsewhere } = run();
+    if (holdsElsewhere) this.byRegion.set(region.paths, results.set(key, found));
+    return found;
   }
 }
 
