@@ -151,7 +151,8 @@ export class BaseSnapshot implements Snapshot {
   }
 
   forgetDerived(prefix: string): void {
-    this.forget(this.memo.keysStartingWith(prefix));
+    this.memo.dropStartingWith(prefix);
+    this.scratch?.clear();
   }
 
   private whyUnread(kind: Kind, selections: readonly Selection[]): string | undefined {

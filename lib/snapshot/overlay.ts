@@ -1,9 +1,10 @@
 import { unseenReason, type Coverage } from "./coverage";
 import { NOT_READ_YET } from "./demand";
+import { IndexEdits } from "./index-edits";
 import type { Kind } from "./kinds";
-import type { Memo } from "./memo";
-import { bucketKey, bucketsOf, byName, positionIn, type ObjectTable } from "./object-table";
-import type { KubeObject, ObjectOf } from "./objects";
+import type { Memo, Read } from "./memo";
+import { bucketKey, type ObjectTable } from "./object-table";
+import type { ObjectOf } from "./objects";
 import { refKey, type ObjectRef } from "./refs";
 import { ScratchMemo } from "./scratch-memo";
 import type { Focus, Index, Listing, Lookup, Snapshot, Update } from "./snapshot";
@@ -16,14 +17,14 @@ export class Overlay implements Snapshot {
   readonly serverVersion?: string;
   private readonly updates: Map<string, Update>;
   private readonly kinds: Set<Kind>;
-  private affected = new Set<string>();
-  private readonly untouched = new Set<string>();
+  private affected = new Set<Read>();
+  private readonly untouched = new Set<Read>();
   private checkedSerial = 0;
   private checkedIndexes?: number;
   private readonly values = new Map<string, unknown>();
   /** Over a base that records no reads, nothing is inherited, so `values` would hold it all. */
   private readonly scratch?: ScratchMemo;
-  private readonly edits = new Map<string, Map<string, BucketEdit>>();
+  private readonly edits = new Map<string, IndexEdits>();
 
   constructor(
     private readonly base: Snapshot,
@@ -66,11 +67,11 @@ export class Overlay implements Snapshot {
 
   find<K extends Kind>(index: Index<K>, key: string, namespace?: string): Listing<ObjectOf<K>> {
     const listing = this.base.find(index, key, namespace);
-    const edit =
-      this.kinds.has(index.kind) && this.editsTo(index).get(bucketKey(index, key, namespace));
-    const items = edit ? (edit.result ??= edited(listing.items, edit)) : listing.items;
+    const items = this.kinds.has(index.kind)
+      ? this.editsTo(index).appliedTo(bucketKey(index, key, namespace), listing.items)
+      : listing.items;
     this.scratch?.noteWork(items.length);
-    return edit ? { ...listing, items: items as ObjectOf<K>[] } : listing;
+    return items === listing.items ? listing : { ...listing, items: items as ObjectOf<K>[] };
   }
 
   sizeHint<K extends Kind>(index: Index<K>, key: string, namespace?: string): number {
@@ -107,7 +108,7 @@ export class Overlay implements Snapshot {
   }
 
   /** A value that the base has computed since the last check is affected only through its own reads. */
-  private isAffected(read: string): boolean {
+  private isAffected(read: Read): boolean {
     if (this.affected.has(read)) return true;
     const entry = this.memo.peek(read);
     if (!entry || entry.serial <= this.checkedSerial || this.untouched.has(read)) return false;
@@ -120,47 +121,14 @@ export class Overlay implements Snapshot {
     return this.base.overlay([...this.updates.values(), ...updates]);
   }
 
-  /** What the updates take out of each bucket of an index, and put into it. */
-  private editsTo(index: Index): Map<string, BucketEdit> {
+  private editsTo(index: Index): IndexEdits {
     const known = this.edits.get(index.id);
     if (known) return known;
 
-    const edits = new Map<string, BucketEdit>();
-    for (const { ref, object } of this.updates.values()) {
-      if (ref.kind !== index.kind) continue;
-      for (const [side, version] of [
-        ["removed", this.table.get(ref)],
-        ["added", object],
-      ] as const) {
-        for (const key of bucketsOf(index, version)) {
-          const edit = edits.get(key) ?? { removed: [], added: [] };
-          if (version) edit[side].push(version);
-          edits.set(key, edit);
-        }
-      }
-    }
+    const edits = new IndexEdits(index);
+    for (const { ref, object } of this.updates.values())
+      if (ref.kind === index.kind) edits.replace(this.table.get(ref), object);
     this.edits.set(index.id, edits);
     return edits;
   }
-}
-
-interface BucketEdit {
-  removed: KubeObject[];
-  added: KubeObject[];
-  /** Made when first read. */
-  result?: KubeObject[];
-}
-
-/** Up to this many edits, splicing a copy is quicker than sorting it. */
-const MOST_SPLICES = 100;
-
-function edited(bucket: readonly KubeObject[], { removed, added }: BucketEdit): KubeObject[] {
-  if (removed.length + added.length > MOST_SPLICES) {
-    const gone = new Set(removed);
-    return [...bucket.filter((object) => !gone.has(object)), ...added].sort(byName);
-  }
-  const copy = [...bucket];
-  for (const object of removed) copy.splice(positionIn(copy, object), 1);
-  for (const object of added) copy.splice(positionIn(copy, object), 0, object);
-  return copy;
 }
