@@ -1,10 +1,20 @@
 import { verdictOn } from "@/lib/admission/admit";
 import { diagnose } from "@/lib/diagnosis/diagnose";
+import { isRoute, rulesOf } from "@/lib/route-kinds";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { diagnosed, jobsFor, type Engine } from "../jobs/engine";
 import { defineJob, isLargeCluster } from "../jobs/job";
 
-export const reviewJob = defineJob({ name: "admission-review", run: verdictOn });
+/** A route with more would hold up other reviews for all its slices, and then be sent away. */
+const MOST_LIGHT_RULES = 100;
+
+export const reviewJob = defineJob({
+  name: "admission-review",
+  run: verdictOn,
+  isHeavy: (snapshot, { object, old }) =>
+    [object, old].some((each) => isRoute(each) && rulesOf(each).length > MOST_LIGHT_RULES) &&
+    isLargeCluster(snapshot),
+});
 
 export const diagnosisJob = defineJob({
   name: "diagnosis",
