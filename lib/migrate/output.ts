@@ -35,6 +35,7 @@ const API_VERSIONS = {
 export type OutputKind = keyof typeof API_VERSIONS;
 
 const LONGEST_NAME = 200;
+const DUMPS_PER_BATCH = 100;
 
 /** What a migration made this object from. Undefined for any other object. */
 export function originOf({ metadata }: KubeObject): string | undefined {
@@ -80,7 +81,7 @@ export class Output {
           annotations: { ...annotations, [ORIGIN]: home.origin },
         },
         // The copy has no undefined fields.
-        spec: withSharedParts(spec),
+        spec: withSharedParts(JSON.parse(text) as RawObject),
       };
       this.byContent.set(content, manifest);
       append(this.byKind, kind, manifest);
@@ -105,7 +106,7 @@ export class Output {
 
   /** Nothing may be added after this. */
   finish(): Manifest[] {
-    this.byContent.clear();
+    for (const held of [this.byContent, this.taken, this.serials]) held.clear();
     return Object.keys(API_VERSIONS).flatMap((kind) => this.byKind.get(kind) ?? []);
   }
 
@@ -115,5 +116,13 @@ export class Output {
 }
 
 export function toYaml(objects: readonly Manifest[]): string {
-  return objects.map((each) => yaml.dump(each, { lineWidth: -1, noRefs: true })).join("---\n");
+  const batches: string[] = [];
+  // Until it is joined, a dump is a tree of small strings, several times the size of its text.
+  for (let at = 0; at < objects.length; at += DUMPS_PER_BATCH) {
+    const batch = objects.slice(at, at + DUMPS_PER_BATCH);
+    batches.push(
+      batch.map((each) => yaml.dump(each, { lineWidth: -1, noRefs: true })).join("---\n"),
+    );
+  }
+  return batches.join("---\n");
 }

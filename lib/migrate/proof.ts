@@ -7,6 +7,7 @@ import { reachesService } from "@/lib/routing/same-answer";
 import { controllersListening } from "@/lib/routing/trace/hosts";
 import type { Controller } from "@/lib/routing/types";
 import { append, groupBy, unique, uniqueBy } from "@/lib/shared/collections";
+import { withSharedParts } from "@/lib/shared/shared-parts";
 import { updateTo } from "@/lib/snapshot/changes";
 import { ingestTrusted } from "@/lib/snapshot/ingest";
 import { isKind } from "@/lib/snapshot/kinds";
@@ -81,7 +82,9 @@ export function predicted(
   { snapshot, target }: Conversion,
   objects: readonly Manifest[],
 ): Snapshot {
-  const read = objects.filter(({ kind }) => isKind(kind)).map((each) => ingestTrusted(each));
+  const read = objects
+    .filter(({ kind }) => isKind(kind))
+    .map((each) => withSharedParts(ingestTrusted(each)));
   return snapshot.overlay([...target.standIns, ...read].map(updateTo));
 }
 

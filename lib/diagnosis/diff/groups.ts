@@ -1,20 +1,12 @@
-import type { Trace } from "@/lib/routing/types";
-import { append } from "@/lib/shared/collections";
+import { append, unique, uniqueBy } from "@/lib/shared/collections";
 import { withSharedParts } from "@/lib/shared/shared-parts";
-import { refKey, type ObjectRef } from "@/lib/snapshot/refs";
+import { refKey, sameRef } from "@/lib/snapshot/refs";
 import { pairsOf, type AnswerPair, type Change } from "./changes";
 import { ask } from "./survey";
 import type { Diff, Difference, Sides, UnprovenHost } from "./types";
 
-/** What a difference says of its witness. */
-type Shown = Omit<Difference, "hosts" | "objects" | "hits">;
-
-interface Group {
-  shown: Shown;
-  hosts: Set<string>;
-  objects: Map<string, ObjectRef>;
-  hits?: number;
-}
+/** Until the end, its lists may hold repeats. A Set for each would take as much as its traces. */
+type Group = Difference;
 
 const MOST_REASONS = 3;
 
@@ -23,21 +15,6 @@ const KINDS: Difference["kind"][] = ["route", "access", "limit"];
 function rankOf({ kind, losesAccess, breaks, inherent }: Difference): number {
   if (losesAccess || breaks) return losesAccess ? 0 : 1;
   return 2 + KINDS.indexOf(kind) + (inherent ? KINDS.length : 0);
-}
-
-/** Past so many differences, memory counts for more than the time that it takes to share every part. */
-const MANY_DIFFERENCES = 2_000;
-
-/** The way in and the default limits are the same on every host, so those are always shared. */
-function kept(trace: Trace, differences: number): Trace {
-  if (differences > MANY_DIFFERENCES) return withSharedParts(trace);
-  return {
-    ...trace,
-    steps: trace.steps.map((step) =>
-      step.hop === "address" || step.hop === "controller" ? withSharedParts(step) : step,
-    ),
-    limits: trace.limits.map((each) => (each.source === "default" ? withSharedParts(each) : each)),
-  };
 }
 
 function diffOf(differences: Difference[], unproven: UnprovenHost[]): Diff {
@@ -65,18 +42,18 @@ export class Groups {
 
   add(host: string, pair: AnswerPair, change: Change, hits?: number): void {
     const key = `${change.kind} ${change.key}`;
-    let group = this.groups.get(key);
-    if (!group) {
-      group = { shown: this.show(pair, change), hosts: new Set(), objects: new Map() };
-      this.groups.set(key, group);
-    }
+    const known = this.groups.get(key);
     // A redirect has no guards, so its trace would not show the one that is lost.
     const isGuarded = ({ before }: Pick<AnswerPair, "before">): boolean => before.guards.length > 0;
-    if (change.kind === "access" && isGuarded(pair) && !isGuarded(group.shown))
-      group.shown = this.show(pair, change);
-    group.hosts.add(host);
+    const isShown = known && !(change.kind === "access" && isGuarded(pair) && !isGuarded(known));
+    const group = isShown
+      ? known
+      : this.show(pair, change, known ?? { hosts: [host], objects: [] });
+    if (!isShown) this.groups.set(key, group);
+    if (group.hosts.at(-1) !== host) group.hosts.push(host);
     for (const { rule } of [pair.before, pair.after])
-      if (rule) group.objects.set(refKey(rule.source), rule.source);
+      if (rule && !group.objects.slice(-2).some((each) => sameRef(each, rule.source)))
+        group.objects.push(rule.source);
     if (hits !== undefined) group.hits = (group.hits ?? 0) + hits;
   }
 
@@ -87,35 +64,43 @@ export class Groups {
   }
 
   result(): Diff {
+    for (const group of this.groups.values()) {
+      group.hosts = unique(group.hosts);
+      group.objects = uniqueBy(group.objects, refKey);
+    }
     return diffOf(
-      [...this.groups.values()].map(({ shown, hosts, objects, hits }) => ({
-        ...shown,
-        hosts: [...hosts],
-        objects: [...objects.values()],
-        hits,
-      })),
+      [...this.groups.values()],
       [...this.reasonsUnproven].map(([host, reasons]) => ({ host, reason: reasons.join(" ") })),
     );
   }
 
   /** Done at once, while the host's tables are still cached. */
-  private show(witness: AnswerPair, change: Change): Shown {
+  private show(
+    witness: AnswerPair,
+    change: Change,
+    { hosts, objects, hits }: Pick<Group, "hosts" | "objects" | "hits">,
+  ): Group {
     const { request, position } = witness;
     const [was, is] = this.sides;
     // The walk left out the hops that only people read.
     const whole = pairsOf(request, ask(was, request, {}), ask(is, request, {}));
     const { before, after } = whole[position] ?? witness;
+    const { url, method, headers } = request;
+    const shown = withSharedParts({ url, headers, before, after, cause: change.cause() });
     return {
       kind: change.kind,
-      url: request.url,
-      method: request.method,
-      headers: request.headers,
-      before: kept(before, this.groups.size),
-      after: kept(after, this.groups.size),
-      cause: change.cause(),
+      url: shown.url,
+      method,
+      headers: shown.headers,
+      before: shown.before,
+      after: shown.after,
+      cause: shown.cause,
       breaks: change.breaks ?? false,
       losesAccess: change.losesAccess ?? false,
       inherent: change.inherent ?? false,
+      hosts,
+      objects,
+      hits,
     };
   }
 }

@@ -59,7 +59,7 @@ function pathModifierOf(
 
 function filtersOf(route: GatewayRoute, written: WrittenFilter[] = [], at: FieldPath): Filter[] {
   return written.map(({ type, urlRewrite, requestRedirect, extensionRef }, position): Filter => {
-    const field = [...at, "filters", position];
+    const field = at.concat("filters", position);
     if (type === "URLRewrite")
       return {
         type: "rewrite",
@@ -106,7 +106,7 @@ function backendsOf(
       port,
       weight = 1,
     } = written;
-    const field = [...at, "backendRefs", position];
+    const field = at.concat("backendRefs", position);
     return {
       weight,
       field,
@@ -159,7 +159,7 @@ export function gatewayRouteKind<K extends GatewayRoute["kind"]>(
       };
       return matchesOf(rule).flatMap((match, matchIndex) =>
         hostnamesOf(route).map((host) => ({
-          field: [...at, "matches", matchIndex],
+          field: at.concat("matches", matchIndex),
           ...shared,
           host,
           ...match,

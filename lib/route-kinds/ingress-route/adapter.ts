@@ -1,4 +1,5 @@
 import { perObject, unique } from "@/lib/shared/collections";
+import { withSharedParts } from "@/lib/shared/shared-parts";
 import type { IngressRoute } from "@/lib/snapshot/objects";
 import { namespaceOf, refOf, type FieldPath, type ObjectRef } from "@/lib/snapshot/refs";
 import { MOST_RULES } from "../limits";
@@ -45,7 +46,7 @@ function filtersOf(
 ): Filter[] {
   return middlewares.map((written, position) => ({
     type: "extension",
-    field: [...at, "middlewares", position],
+    field: at.concat("middlewares", position),
     group: TRAEFIK_GROUP,
     kind: "Middleware",
     name: written.name,
@@ -60,7 +61,7 @@ function backendsOf(
 ): WeightedBackend[] {
   return services.map(({ kind, name, port, weight = 1, middlewares, ...rest }, position) => {
     const namespace = rest.namespace || namespaceOf(route);
-    const field = [...at, "services", position];
+    const field = at.concat("services", position);
     return {
       ...(!kind || kind === "Service"
         ? { service: { namespace, name, port } }
@@ -100,7 +101,7 @@ function testsOf(terms: Alternative): RequestTests {
         : path?.name === "PathRegexp"
           ? "RegularExpression"
           : "ImplementationSpecific",
-    matches: others.flatMap((term) => matchOf(term) ?? []),
+    matches: others.map(matchOf).filter((match) => match !== undefined),
     ...(only && { condition: describeExpression(rest.length > 1 ? { all: rest } : only) }),
   };
 }
@@ -111,14 +112,19 @@ export const routeAlternativesOf = perObject((route: IngressRoute): RouteAlterna
   let count = 0;
   return (route.spec?.routes ?? []).flatMap((written, position) => {
     const field = ["spec", "routes", position];
-    const backends = backendsOf(route, written.services, field);
-    const shared = {
+    const { backends, filters } = withSharedParts({
+      backends: backendsOf(route, written.services, field),
+      filters: filtersOf(route, written.middlewares, field),
+    });
+    const backend = backends.find(({ service, weight }) => service && weight > 0)?.service;
+    const ruleWith = (tests: RequestTests & Pick<Rule, "alternative">): Rule => ({
       source,
       field,
-      filters: filtersOf(route, written.middlewares, field),
+      filters,
       backends,
-      backend: backends.find(({ service, weight }) => service && weight > 0)?.service,
-    };
+      backend,
+      ...tests,
+    });
     const parsed = parseRule(written.match ?? "");
     if (parsed.state === "parsed") {
       // Thousands of short rules could each multiply out to hundreds.
@@ -126,11 +132,12 @@ export const routeAlternativesOf = perObject((route: IngressRoute): RouteAlterna
       count += alternatives.length;
       return alternatives.map((terms, alternative) => ({
         written,
-        terms,
-        rule: { ...shared, ...testsOf(terms), ...(alternative > 0 && { alternative }) },
+        // The copy has no spare capacity.
+        terms: [...terms],
+        rule: ruleWith(alternative > 0 ? { ...testsOf(terms), alternative } : testsOf(terms)),
       }));
     }
-    const unread = { ...shared, ...testsOf([]), condition: "a rule that cannot be read" };
+    const unread = ruleWith({ ...testsOf([]), condition: "a rule that cannot be read" });
     return (parsed.state === "invalid" ? apparentHosts(written.match ?? "") : [""]).map(
       (host): RouteAlternative => ({ written, rule: { ...unread, host } }),
     );

@@ -1,5 +1,6 @@
 /** Traefik's rules are Go expressions: calls with string arguments, joined by !, && and ||. */
 import { entryOf, perObject, perString } from "@/lib/shared/collections";
+import { withSharedParts } from "@/lib/shared/shared-parts";
 
 export interface Argument {
   value: string;
@@ -175,7 +176,7 @@ export const parseRule = perString((rule): ParsedRule => {
   if (rule.length > LONGEST_RULE)
     return { state: "too-large", problem: `it is longer than ${LONGEST_RULE} characters` };
   try {
-    return { state: "parsed", expression: expressionOf(rule) };
+    return { state: "parsed", expression: withSharedParts(expressionOf(rule)) };
   } catch (error) {
     if (error instanceof RuleError) return { state: error.state, problem: error.message };
     throw error;

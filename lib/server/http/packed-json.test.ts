@@ -22,3 +22,9 @@ test("a long list is packed in pieces, none of which cuts a character", async ()
   expect(packed(value).gzippedJson.length).toBeGreaterThan(2);
   expect(await bodyOf(packed(value))).toBe(JSON.stringify(value));
 });
+
+test("a long text is packed in pieces, and reads back whole where one cuts a character", async () => {
+  const value = { manifests: `"\n\\${"🩺".repeat(400_000)}` };
+  expect(packed(value).gzippedJson.length).toBeGreaterThan(2);
+  expect(JSON.parse(await bodyOf(packed(value))).manifests === value.manifests).toBe(true);
+});

@@ -32,9 +32,19 @@ export function holdsPacked(value: unknown, depth = DEPTH): boolean {
   );
 }
 
+/** The halves of a surrogate pair that is cut are escaped, and read back as one. */
+function* partsOfText(text: string): Generator<string> {
+  yield '"';
+  for (let at = 0; at < text.length; at += PIECE_CHARACTERS)
+    yield JSON.stringify(text.slice(at, at + PIECE_CHARACTERS)).slice(1, -1);
+  yield '"';
+}
+
 /** `JSON.stringify(value)`, a field or an item at a time. */
 function* partsOf(value: unknown, depth = DEPTH): Generator<string | PackedJson> {
   if (isPacked(value)) return yield value;
+  if (typeof value === "string" && value.length > PIECE_CHARACTERS)
+    return yield* partsOfText(value);
   if (depth === 0 || typeof value !== "object" || value === null)
     return yield JSON.stringify(value ?? null);
   const isList = Array.isArray(value);

@@ -1,3 +1,4 @@
+import { withSharedParts } from "@/lib/shared/shared-parts";
 import type { Coverage } from "@/lib/snapshot/coverage";
 import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
 import { SNAPSHOT_KINDS, type Kind } from "@/lib/snapshot/kinds";
@@ -42,7 +43,7 @@ export class Replica {
   private pending: Update[] = [];
 
   receive(updates: readonly Update[]): void {
-    this.pending.push(...updates);
+    for (const update of updates) this.pending.push(withSharedParts(update));
   }
 
   /** `tracking` counts the first time only. */

@@ -1,5 +1,6 @@
 import { dequal } from "dequal";
 import { UserError } from "@/lib/shared/errors";
+import { withSharedParts } from "@/lib/shared/shared-parts";
 import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
 import { unseenEverywhere } from "@/lib/snapshot/coverage";
 import { Demand, type Selection } from "@/lib/snapshot/demand";
@@ -234,7 +235,9 @@ class ClusterSource implements LiveSource {
       remembered: this.remembered,
       intern: (object) => {
         const held = this.currentAt === undefined ? undefined : this.snapshot.held(refOf(object));
-        return held && dequal(held, object) ? held : object;
+        if (held && dequal(held, object)) return held;
+        // A command ends before the memory that this saves is worth its time.
+        return this.watching ? withSharedParts(object) : object;
       },
       objectChanged: (kind, name) => {
         if (signal.aborted) return;

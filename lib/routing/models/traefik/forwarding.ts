@@ -1,5 +1,5 @@
 import { referencesOf, type RouteObject } from "@/lib/route-kinds";
-import { perObject } from "@/lib/shared/collections";
+import { rememberLast } from "@/lib/shared/collections";
 import { valueAt } from "@/lib/snapshot/refs";
 import { objectAt, present, type Snapshot } from "@/lib/snapshot/snapshot";
 import { parseBool } from "../../flags";
@@ -28,7 +28,7 @@ export function schemeByPort({
   return port === 443 || name?.startsWith("https") ? "https" : "http";
 }
 
-const middlewaresOf = perObject((route: RouteObject) =>
+const middlewaresOf = rememberLast((route: RouteObject) =>
   referencesOf(route).filter(({ ref }) => ref.kind === "Middleware"),
 );
 
