@@ -1,21 +1,29 @@
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 import { dump } from "js-yaml";
 import type { RawObject } from "@/lib/snapshot/objects";
+import type { Cluster } from "@/tests/support/cluster";
 import { eventually } from "@/tests/support/process";
-import { appOf, evenShape, ingressOf } from "./apps";
+import { appOf, evenShape, ingressOf, MISSING_PORT } from "./apps";
+import { kubectl } from "./commands";
 import { keptCluster } from "./kept-cluster";
-import { familyMemoryMb, p95, timed } from "./measure";
+import { meanwhile, type Meanwhile } from "./meanwhile";
+import { compare } from "./measure";
+import { findingsPage, healthyApp, reviewWrongPort, traceApp } from "./pages";
 import { PRODUCTION } from "./production-apps";
-import { launchDashboard, type Dashboard, type FindingPage } from "./servers";
+import {
+  launchDashboard,
+  startWebhook,
+  type Dashboard,
+  type FindingPage,
+  type Webhook,
+} from "./servers";
 import { duration, memory, printTable } from "./table";
 
 const SHAPE = evenShape(10_000);
-const BETWEEN_REQUESTS_MS = 50;
-const MOST = { healthMs: 250, mb: 1024 };
+const MOST = { healthMs: 250, shareOfListing: 1 / 50, mb: 1024 };
 
 /** The heap that Node allows itself in a container of 1 GiB. With more, it collects garbage later. */
-const AS_IN_THE_CHART = { NODE_OPTIONS: "--max-old-space-size=512" };
+const AS_IN_THE_CHART = { NODE_OPTIONS: "--max-old-space-size=512 --max-semi-space-size=4" };
 
 type Work = readonly [name: string, run: (dashboard: Dashboard) => Promise<unknown>];
 
@@ -87,62 +95,93 @@ const LONG_JOBS: Work[] = [
   ["`migrate --to traefik`", (dashboard) => drain(dashboard.fetch("/migrate?to=traefik"))],
 ];
 
-/** While the work runs, asks for the health check and a page in turn, and samples the memory. */
-async function rowOf(dashboard: Dashboard, work: Work): Promise<string[]> {
-  const [name, run] = work;
-  console.error(`${name}…`);
-  const [health, pages]: [number[], number[]] = [[], []];
-  let [mb, isRunning] = [0, true];
-  const watching = (async (): Promise<void> => {
-    while (isRunning) {
-      health.push(await timed(() => drain(fetch(new URL("/api/health", dashboard.link)))));
-      if (work !== LOADING) pages.push(await timed(() => dashboard.json("/findings?limit=50")));
-      mb = Math.max(mb, familyMemoryMb(dashboard.program.child.pid));
-      await sleep(BETWEEN_REQUESTS_MS);
-    }
-  })();
-  let isStopped = false;
-  const noteStop = (error: Error): void => {
-    isStopped = /stopped at its limit/.test(error.message);
-    if (!isStopped) throw error;
-  };
-  const ms = await timed(() => run(dashboard).catch(noteStop)).finally(() => (isRunning = false));
-  await watching;
-  const slowest = Math.max(...health);
-  return [
-    isStopped ? `${name}, **stopped at its limit**` : name,
-    duration(ms),
-    duration(slowest),
-    pages.length > 0 ? duration(p95(pages)) : "",
-    memory(mb),
-    slowest > MOST.healthMs || mb > MOST.mb ? "**no**" : "yes",
+/** Each is too much for a slice, so it goes to the job process. */
+async function wideReviews(webhook: Webhook): Promise<void> {
+  for (let round = 0; round < 10; round++) {
+    const apps = Array.from({ length: 200 }, (_, index) => appOf(SHAPE, 200 * round + index + 1));
+    const rules = apps.flatMap((app) => {
+      const { spec } = ingressOf({ ...app, prefix: "/wide" }, MISSING_PORT);
+      return (spec as { rules: object[] }).rules.map((rule) => ({
+        ...rule,
+        host: `wide-${app.host}`,
+      }));
+    });
+    const wide = { ...newIngress(round + 1), spec: { ingressClassName: "nginx", rules } };
+    assert.notDeepEqual(await webhook.review({ ...wide, spec: {} }, wide), []);
+  }
+}
+
+async function dashboardRows(
+  cluster: Cluster,
+  works: Work[],
+  add: (row: Meanwhile) => void,
+): Promise<void> {
+  const flags = ["--kubeconfig", cluster.kubeconfig];
+  const dashboard = await launchDashboard("test", flags, AS_IN_THE_CHART);
+  const pages = [
+    () => findingsPage(dashboard),
+    (turn: number) => traceApp(dashboard, healthyApp(SHAPE, turn), "https"),
   ];
+  try {
+    for (const work of [LOADING, ...works])
+      add(
+        await meanwhile(
+          dashboard,
+          work[0],
+          () => work[1](dashboard),
+          work === LOADING ? [] : pages,
+        ),
+      );
+  } finally {
+    await dashboard.program.stop();
+  }
+}
+
+async function webhookRow(cluster: Cluster): Promise<Meanwhile> {
+  const webhook = await startWebhook(["--kubeconfig", cluster.kubeconfig], AS_IN_THE_CHART);
+  const ordinary = (turn: number): Promise<void> =>
+    reviewWrongPort(webhook, healthyApp(SHAPE, turn));
+  try {
+    await ordinary(0);
+    const name = "The webhook, ten reviews of an Ingress with 200 hosts";
+    return await meanwhile(webhook, name, () => wideReviews(webhook), [ordinary]);
+  } finally {
+    await webhook.program.stop();
+  }
 }
 
 export async function printJobs(part: "jobs" | "long-jobs"): Promise<void> {
-  const works = part === "jobs" ? JOBS : LONG_JOBS;
   const cluster = await keptCluster(SHAPE, PRODUCTION);
+  const { listing } = await compare(3, { listing: kubectl(cluster, ["get", "ingress", "-A"]) });
+  const mostRequestMs = listing.ms * MOST.shareOfListing;
   const rows: string[][] = [];
+  const add = ({ name, ms, healthMs, requestMs, mb }: Meanwhile): void =>
+    void rows.push([
+      name,
+      duration(ms),
+      duration(healthMs),
+      requestMs === undefined ? "" : duration(requestMs),
+      memory(mb),
+      healthMs > MOST.healthMs || (requestMs ?? 0) > mostRequestMs || mb > MOST.mb
+        ? "**no**"
+        : "yes",
+    ]);
   try {
-    const dashboard = await launchDashboard(
-      "test",
-      ["--kubeconfig", cluster.kubeconfig],
-      AS_IN_THE_CHART,
-    );
-    for (const work of [LOADING, ...works]) rows.push(await rowOf(dashboard, work));
-    await dashboard.program.stop();
+    await dashboardRows(cluster, part === "jobs" ? JOBS : LONG_JOBS, add);
+    if (part === "jobs") add(await webhookRow(cluster));
   } finally {
+    const targets = [
+      "The targets",
+      "",
+      duration(MOST.healthMs),
+      duration(mostRequestMs),
+      memory(MOST.mb),
+      "",
+    ];
     printTable(
       "Heavy jobs, on 10,000 production apps",
-      [
-        "Work",
-        "Time",
-        "Health check, slowest",
-        "Findings, p95",
-        "Peak memory",
-        "Within 250 ms and 1 GiB",
-      ],
-      rows,
+      ["Work", "Time", "Health check, slowest", "Other requests, p95", "Peak memory", "Met"],
+      [targets, ...rows],
     );
     await cluster.close();
   }

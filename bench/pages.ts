@@ -14,34 +14,37 @@ import {
 } from "./apps";
 import { inParallel, replace } from "./kept-cluster";
 import { latencies, median, p95, timed } from "./measure";
-import { startWebhook, type Dashboard, type FindingPage } from "./servers";
+import { startWebhook, type Dashboard, type FindingPage, type Webhook } from "./servers";
 
 const REQUESTS = 200;
 const ROLLOUT = { perSecond: 200, seconds: 15 };
 const TABS = { count: 50, seconds: 20 };
 
 /** A different app each time, so that no answer is simply repeated. */
-function healthyApp(shape: Shape, index: number): App {
+export function healthyApp(shape: Shape, index: number): App {
   const app = appOf(shape, 1 + ((index * 37) % shape.apps));
   return isFaulty(app) ? appOf(shape, app.serial - 1) : app;
 }
 
-const findingsPage = (dashboard: Dashboard): Promise<FindingPage> =>
+export const findingsPage = (dashboard: Dashboard): Promise<FindingPage> =>
   dashboard.json("/findings?limit=50");
 
 export async function findingsP95(dashboard: Dashboard): Promise<number> {
   return p95(await latencies(REQUESTS, () => findingsPage(dashboard)));
 }
 
+export async function traceApp(dashboard: Dashboard, app: App, scheme: string): Promise<void> {
+  const { host, prefix, namespace, name } = app;
+  const [trace] = await dashboard.json<{ service: string }[]>(
+    `/trace?url=${scheme}://${host}${prefix}/api/items`,
+  );
+  assert.equal(trace?.service, `${namespace}/${name}`);
+}
+
 export async function traceP95(dashboard: Dashboard, shape: Shape): Promise<number> {
-  const times = await latencies(REQUESTS, async (index) => {
-    const { host, prefix, namespace, name } = healthyApp(shape, index);
-    const [trace] = await dashboard.json<{ service: string }[]>(
-      `/trace?url=http://${host}${prefix}/api/items`,
-    );
-    assert.equal(trace?.service, `${namespace}/${name}`);
-  });
-  return p95(times);
+  return p95(
+    await latencies(REQUESTS, (index) => traceApp(dashboard, healthyApp(shape, index), "http")),
+  );
 }
 
 export async function previewMedian(dashboard: Dashboard): Promise<number> {
@@ -57,13 +60,16 @@ export async function previewMedian(dashboard: Dashboard): Promise<number> {
   return median(times);
 }
 
+export async function reviewWrongPort(webhook: Webhook, app: App): Promise<void> {
+  const warnings = await webhook.review(ingressOf(app), ingressOf(app, MISSING_PORT));
+  assert.match(warnings.join(), new RegExp(String(MISSING_PORT)));
+}
+
 export async function admissionP95(cluster: Cluster, shape: Shape): Promise<number> {
   const webhook = await startWebhook(["--kubeconfig", cluster.kubeconfig]);
-  const times = await latencies(REQUESTS, async (index) => {
-    const app = healthyApp(shape, index);
-    const warnings = await webhook.review(ingressOf(app), ingressOf(app, MISSING_PORT));
-    assert.match(warnings.join(), new RegExp(String(MISSING_PORT)));
-  });
+  const times = await latencies(REQUESTS, (index) =>
+    reviewWrongPort(webhook, healthyApp(shape, index)),
+  );
   await webhook.program.stop();
   return p95(times);
 }

@@ -17,6 +17,7 @@ export type FindingPage = FindingList & SourceStatus & { total: number };
 export interface Dashboard {
   program: Running;
   link: string;
+  checkHealth(): Promise<unknown>;
   /** Under the cluster's own routes. A body makes it a POST. */
   fetch(route: string, body?: object, signal?: AbortSignal): Promise<Response>;
   json<T>(route: string, body?: object): Promise<T>;
@@ -36,6 +37,7 @@ export async function launchDashboard(
   const dashboard: Dashboard = {
     program,
     link: `${origin}/?token=${TOKEN}`,
+    checkHealth: async () => (await fetch(`${origin}/api/health`)).text(),
     async fetch(route, body, signal) {
       const response = await fetch(`${origin}/api/clusters/${cluster}${route}`, {
         method: body ? "POST" : "GET",
@@ -71,25 +73,21 @@ export async function startDashboard(
 
 export interface Webhook {
   program: Running;
+  checkHealth(): Promise<unknown>;
   /** Returns the warnings. */
   review(before: RawObject, after: RawObject): Promise<string[]>;
 }
 
-export async function startWebhook(sourceFlags: string[]): Promise<Webhook> {
+export async function startWebhook(sourceFlags: string[], env = {}): Promise<Webhook> {
   const port = await freePort();
   const { cert, certFile, keyFile } = await issue(BENCH_FOLDER, "webhook", {
     names: "IP:127.0.0.1",
   });
   const tls = ["--tls-cert", certFile, "--tls-key", keyFile];
-  const program = startCli([
-    "webhook",
-    "--host",
-    "127.0.0.1",
-    "--port",
-    String(port),
-    ...tls,
-    ...sourceFlags,
-  ]);
+  const program = startCli(
+    ["webhook", "--host", "127.0.0.1", "--port", String(port), ...tls, ...sourceFlags],
+    { env },
+  );
   const agent = new https.Agent({ keepAlive: true, ca: cert });
 
   async function send(route: string, body?: object): Promise<string> {
@@ -108,6 +106,7 @@ export async function startWebhook(sourceFlags: string[]): Promise<Webhook> {
   await eventually(() => send("/healthz").then(() => true));
   return {
     program,
+    checkHealth: () => send("/healthz"),
     async review(oldObject, object) {
       const { name, namespace } = object.metadata as { name: string; namespace: string };
       const kind = { group: "networking.k8s.io", version: "v1", kind: "Ingress" };
