@@ -38,7 +38,7 @@ export function fromPointer(pointer: string): string[] {
 
 /** Turns edits into a JSON Patch that first tests the object's UID and each field it touches. */
 export function patchFor(target: RawObject, edits: readonly Edit[]): PatchOperation[] {
-  const draft = structuredClone(target);
+  let draft = target;
   const tests = new Map<string, PatchOperation>();
   const writes: PatchOperation[] = [];
   const test = (path: FieldPath): void => {
@@ -60,10 +60,19 @@ export function patchFor(target: RawObject, edits: readonly Edit[]): PatchOperat
     });
     test(edit.path);
     const write = writeFor(draft, edit, current);
+    draft = copiedAlong(draft, edit.path) as RawObject;
     applyPatch(draft, [structuredClone(write)]);
     writes.push(write);
   }
   return writes.length > 0 ? [...tests.values(), ...writes] : [];
+}
+
+/** Copies only the parents of a field, since a route of a thousand rules may have as many fixes. */
+function copiedAlong(value: unknown, [key, ...rest]: FieldPath): unknown {
+  if (key === undefined || typeof value !== "object" || value === null) return value;
+  const copy = (Array.isArray(value) ? [...value] : { ...value }) as RawObject;
+  if (Object.hasOwn(copy, key)) copy[key] = copiedAlong(copy[key], rest);
+  return copy;
 }
 
 function writeFor(draft: RawObject, { path, value }: Edit, current: unknown): PatchOperation {
