@@ -105,6 +105,23 @@ it("stops tracing a host for a report once one of its patterns spends the budget
   expect(report.hosts).toContain("bystander.test");
 });
 
+it("does the same with the examples of Validate, and leaves that host unproven", async () => {
+  const text = [heavyInput("300 paths that backtrack"), ordinaryIngresses(1)].join("\n---\n");
+  const { routeChanges, unproven } = await validate((await open()).snapshot, text);
+  const hosts = routeChanges.map(({ url }) => new URL(url).host);
+  expect(hosts.filter((host) => host === "a.test").length).toBeLessThan(30);
+  expect(hosts.some((host) => host !== "a.test")).toBe(true);
+  expect(unproven.map(({ host }) => host)).toContain("a.test");
+});
+
+it("gives each rule of a large route one example URL", async () => {
+  const { snapshot } = await open();
+  const { routeChanges } = await validate(snapshot, heavyInput("900 paths on one host"));
+  expect(routeChanges.flatMap(({ after }) => after.rule?.path ?? [])).toEqual(
+    Array.from({ length: 900 }, (_, index) => `/p${index}`),
+  );
+});
+
 it.each([
   ["15,000 server aliases", 100],
   ["the same, on a host of 200 paths", 10],

@@ -6,7 +6,7 @@ import { aliasingIngresses } from "@/lib/route-kinds/ingress/lookups";
 import { routesOnHost } from "@/lib/route-kinds/lookups";
 import { rulesOf } from "@/lib/route-kinds";
 import { trace } from "@/lib/routing/trace";
-import { withRedirects } from "@/lib/routing/trace/broken";
+import { spentMatcher, withRedirects } from "@/lib/routing/trace/broken";
 import type { Request, Trace } from "@/lib/routing/types";
 import { routesReaching } from "@/lib/routing/unmodelled";
 import { unique } from "@/lib/shared/collections";
@@ -48,7 +48,7 @@ export function compareTraces(
       ...(request.method !== "GET" && { method: request.method }),
       ...(headers.length > 0 && { headers }),
       ...(!sameDestination(hop, truth) && { unknown: whyNot(truth) }),
-      ...(hop.steps.at(-1)?.text.includes(BACKTRACKS) && { unknown: TOO_COSTLY }),
+      ...(spentMatcher(hop) && { unknown: TOO_COSTLY }),
     };
   });
 }

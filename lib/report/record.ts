@@ -2,7 +2,7 @@ import type { Finding } from "@/lib/checks/types";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { predict } from "@/lib/diagnosis/predict";
 import { ownershipOf } from "@/lib/owners/managers";
-import { exampleUrls } from "@/lib/routing/examples";
+import { exampleUrl, exampleUrls, variantsAllowedAmong } from "@/lib/routing/examples";
 import { hostsOf, routeAt, rulesOf, type RouteObject } from "@/lib/route-kinds";
 import { whyOversized } from "@/lib/route-kinds/oversized";
 import { requestOf, type WrittenRequest } from "@/lib/routing/request";
@@ -84,9 +84,7 @@ function recordReads(recording: Recording, subjects: Subjects, traced?: TracedRe
   }
   previewFixes(recorder, findings, subjectCount);
 
-  const examples = routesAmong(recorder, subjects)
-    .flatMap(rulesOf)
-    .flatMap((rule) => exampleUrls(recorder, rule).map(({ url }) => url));
+  const examples = examplesOf(recorder, routesAmong(recorder, subjects));
   const urls = [...findings.flatMap((finding) => finding.urls), ...examples];
   const compared = traceUrls(recorder, recording.cluster, urls, traced);
   const distortedHosts = new Set(compared.flatMap(({ host, unknown }) => (unknown ? host : [])));
@@ -97,6 +95,17 @@ function recordReads(recording: Recording, subjects: Subjects, traced?: TracedRe
     distortedHosts,
     lostFindings: wanted.size - findings.length,
   };
+}
+
+function examplesOf(snapshot: Snapshot, routes: readonly RouteObject[]): string[] {
+  const hasVariants = variantsAllowedAmong(routes);
+  return routes.flatMap((route) =>
+    rulesOf(route).flatMap((rule) =>
+      hasVariants(route)
+        ? exampleUrls(snapshot, rule).map(({ url }) => url)
+        : exampleUrl(snapshot, rule),
+    ),
+  );
 }
 
 function previewFixes(

@@ -1,4 +1,4 @@
-import { flatMap } from "@/lib/shared/collections";
+import { flatMap, groupBy, perObject } from "@/lib/shared/collections";
 import type { Kind } from "@/lib/snapshot/kinds";
 import type { KubeObject, ObjectOf } from "@/lib/snapshot/objects";
 import type { ObjectRef } from "@/lib/snapshot/refs";
@@ -41,6 +41,19 @@ export function routeAt(snapshot: Snapshot, ref: ObjectRef): RouteObject | undef
 
 export function rulesOf(route: RouteObject): readonly Rule[] {
   return adapterOf(route).rules(route);
+}
+
+/** Up to so many rules, a search costs less than an index. */
+const FEW_RULES = 32;
+
+const rulesByHost = perObject((route: RouteObject) => groupBy(rulesOf(route), ({ host }) => host));
+
+/** Those that are written for this very name. */
+export function rulesNaming(route: RouteObject, host: string): readonly Rule[] {
+  const rules = rulesOf(route);
+  return rules.length > FEW_RULES
+    ? (rulesByHost(route).get(host) ?? [])
+    : rules.filter((rule) => rule.host === host);
 }
 
 export function hostsOf(route: RouteObject): readonly string[] {

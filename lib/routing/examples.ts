@@ -1,4 +1,5 @@
-import { adapterOf, routeAt, hostsOf, type RouteObject } from "@/lib/route-kinds";
+import { adapterOf, routeAt, hostsOf, rulesOf, type RouteObject } from "@/lib/route-kinds";
+import { LARGE_ROUTE } from "@/lib/route-kinds/limits";
 import { uniqueBy, perString } from "@/lib/shared/collections";
 import { withVariableNames } from "@/lib/snapshot/placeholders";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
@@ -103,4 +104,14 @@ export function exampleUrls(snapshot: Snapshot, rule: Rule): ExampleUrl[] {
   if (isRayDashboard(snapshot, rule.backend))
     examples.splice(1, 0, { kind: "fragment", url: `${base}/${query}#/actors` });
   return uniqueBy(examples, ({ url }) => url);
+}
+
+const MOST_RULES_WITH_VARIANTS = 5_000;
+
+/** For work on all of these routes: whether a route's rules get `exampleUrls`, or one URL each. */
+export function variantsAllowedAmong(
+  routes: readonly RouteObject[],
+): (route: RouteObject) => boolean {
+  const total = routes.reduce((sum, route) => sum + rulesOf(route).length, 0);
+  return (route) => total <= MOST_RULES_WITH_VARIANTS && rulesOf(route).length <= LARGE_ROUTE;
 }

@@ -2,12 +2,13 @@ import { routeAt, rulesOf } from "@/lib/route-kinds";
 import { routesOnHost } from "@/lib/route-kinds/lookups";
 import { whyOversized } from "@/lib/route-kinds/oversized";
 import type { Rule } from "@/lib/route-kinds/types";
-import { exampleUrl, exampleUrls } from "@/lib/routing/examples";
+import { exampleUrl, exampleUrls, variantsAllowedAmong } from "@/lib/routing/examples";
 import { literalPrefix } from "@/lib/routing/pcre/sample";
 import { parseRequest } from "@/lib/routing/request";
 import { ruleKey } from "@/lib/routing/rules";
 import { BESIDE_THE_ROUTE, sameAnswer } from "@/lib/routing/same-answer";
 import { trace } from "@/lib/routing/trace";
+import { spentMatcher } from "@/lib/routing/trace/broken";
 import type { RouteChange, Trace } from "@/lib/routing/types";
 import { unique } from "@/lib/shared/collections";
 import { withSharedParts } from "@/lib/shared/shared-parts";
@@ -15,6 +16,12 @@ import { flatMapWithProgress } from "@/lib/snapshot/progress";
 import { refOf } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import type { Diff, Difference, HostRegion } from "./types";
+
+/**
+ * Once so many URLs have spent the matcher, one more ends the examples of its host. That host still
+ * has its differences, and is unproven.
+ */
+const MOST_COSTLY_URLS = 20;
 
 /** Whether a URL and two one-line answers tell the whole of it. */
 export function fitsRouteChanges({ kind, method, headers, before, after }: Difference): boolean {
@@ -66,23 +73,32 @@ export function routeChangesOf(
     return prefixes.get(host)?.some(overlaps) !== false;
   };
   const urls = new Set<string>();
-  for (const route of routes) {
-    const rules = whyOversized(route) ? [] : rulesOf(route).filter(isInReach);
-    if (rules.length === 0) continue;
+  const reached = routes.filter((route) => !whyOversized(route) && rulesOf(route).some(isInReach));
+  const hasVariants = variantsAllowedAmong(reached);
+  for (const route of reached) {
     // One origin for both versions of a rule, so that gaining an address does not double the list.
     const home = routeAt(after, refOf(route)) ? after : before;
-    for (const rule of rules) {
-      for (const { url } of exampleUrls(home, rule)) urls.add(url);
-      urls.add(exampleUrl(home, rule).replace(/^https:/, "http:"));
+    for (const rule of rulesOf(route).filter(isInReach)) {
+      const url = exampleUrl(home, rule);
+      if (!hasVariants(route)) urls.add(url);
+      else {
+        for (const variant of exampleUrls(home, rule)) urls.add(variant.url);
+        urls.add(url.replace(/^https:/, "http:"));
+      }
     }
   }
 
+  let costlyUrls = 0;
+  const costlyHosts = new Set<string>();
   const examples = flatMapWithProgress(before, "Tracing URLs", [...urls], (url) => {
     const request = parseRequest(url);
+    if (costlyHosts.has(request.host)) return [];
     const [was, is] = [
       trace(before, request, { brief: true }),
       trace(after, request, { brief: true }),
     ];
+    if ([was, is].some(spentMatcher) && ++costlyUrls > MOST_COSTLY_URLS)
+      costlyHosts.add(request.host);
     if (sameAnswer(was, is, BESIDE_THE_ROUTE)) return [];
     const change = {
       url: request.url,

@@ -1,3 +1,4 @@
+import { BACKTRACKS } from "../pcre/match";
 import type { Trace } from "../types";
 
 /**
@@ -23,4 +24,9 @@ export function leadingTrace(first: Trace): Trace {
   if (first.loop) return first;
   const all = withRedirects(first);
   return all.findLast((each) => isBroken({ ...each, redirects: [] })) ?? all.at(-1) ?? first;
+}
+
+/** A pattern took all the steps that the matcher has for one request. */
+export function spentMatcher({ outcome, steps }: Trace): boolean {
+  return outcome === "unknown" && steps.some(({ text }) => text.includes(BACKTRACKS));
 }

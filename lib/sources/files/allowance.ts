@@ -1,5 +1,5 @@
 import { isRoute, rulesOf } from "@/lib/route-kinds";
-import { MOST_RULES } from "@/lib/route-kinds/limits";
+import { LARGE_ROUTE, MOST_RULES } from "@/lib/route-kinds/limits";
 import { MAX_OBJECT_BYTES } from "@/lib/shared/yaml/aliases";
 import type { KubeObject } from "@/lib/snapshot/objects";
 import { MEGABYTE } from "./limits";
@@ -9,9 +9,6 @@ const ALIASED_PER_WRITTEN = 5;
 
 /** A rule that is written out takes about this much. */
 const BYTES_PER_RULE = 100;
-
-/** Smaller routes are always checked. */
-const LARGE_ROUTE = 250;
 
 const TOO_MUCH_ALIASED = `Aliases and merge keys add more than ${MAX_OBJECT_BYTES / MEGABYTE} MB plus ${ALIASED_PER_WRITTEN} times the manifests' own size, which is the limit.`;
 const TOO_MANY_RULES = `Routes of more than ${LARGE_ROUTE} rules together have more than ${MOST_RULES.toLocaleString("en-US")} plus one for each ${BYTES_PER_RULE} bytes of manifests, which is the limit. Check them in parts.`;

@@ -6,7 +6,7 @@ import type { Written } from "./documents";
 import { placeAt, positionOf, type Place, type TextFile } from "./text-file";
 
 /** In a longer object, finding a line would take longer than checking it. */
-const LONGEST_LOCATED = 400 * 1024;
+const LONGEST_LOCATED = 200 * 1024;
 
 /** This parser keeps positions and is several times slower, so it sees one object at a time. */
 const treeAt = rememberLast((file: TextFile, start: number, end: number): Tree => {

@@ -1,4 +1,4 @@
-import { rulesOf } from "@/lib/route-kinds";
+import { rulesNaming } from "@/lib/route-kinds";
 import type { GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
 import { append } from "@/lib/shared/collections";
 import { defineQuery, type Snapshot } from "@/lib/snapshot/snapshot";
@@ -53,7 +53,7 @@ export function strayRules(
   for (const name of [...hostnamesCovering(host), ""])
     for (const route of routesByController(snapshot, name).get(controller.id) ?? []) {
       if (losers.length >= MAX_LOSERS) return losers;
-      const rules = rulesOf(route).filter((rule) => rule.host === name && !served.has(rule));
+      const rules = rulesNaming(route, name).filter((rule) => !served.has(rule));
       const attachments = rules.length > 0 ? attachmentsTo(snapshot, controller, route) : [];
       if (attachments.length === 0) continue;
       const reason = whyElsewhere(attachments, host);

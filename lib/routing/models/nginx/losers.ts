@@ -1,8 +1,8 @@
 /** Why each other rule of a host did not answer a request. */
+import { rulesNaming } from "@/lib/route-kinds";
 import { ingressesOnHost } from "@/lib/route-kinds/ingress/lookups";
-import { pathRulesOf } from "@/lib/route-kinds/ingress/rules";
 import type { Rule } from "@/lib/route-kinds/types";
-import { unique, uniqueBy } from "@/lib/shared/collections";
+import { groupBy, unique, uniqueBy } from "@/lib/shared/collections";
 import type { Ingress } from "@/lib/snapshot/objects";
 import { sameRef } from "@/lib/snapshot/refs";
 import { MAX_LOSERS } from "../../answers";
@@ -63,13 +63,14 @@ function whyCanaryLost(
 export function losersOf(context: Context, result: Answer): Loser[] {
   const { snapshot, controller, request, server, path } = context;
   const matching = matchingLocations(server, path).flatMap(({ rule }) => rule ?? []);
-  const matchingKeys = new Set(matching.map(ruleKey));
+  const matchingByPath = groupBy(matching, (rule) => rule.path);
+  const lowered = lowerAscii(path);
   const contenders = new Set(matching.map(({ source }) => source.name));
   const { location } = selectLocation(server, path);
   const chosen = result.rule && sameRule(location?.rule, result.rule) ? location : undefined;
   // An Exact rule of the same path leaves a Prefix rule no location for the path itself.
   const matches = (rule: Rule): boolean =>
-    matchingKeys.has(ruleKey(rule)) ||
+    (matchingByPath.get(rule.path)?.some((each) => sameRule(each, rule)) ?? false) ||
     (!server.regexCause && pathAsCompiled(controller.settings, rule.path) === path) ||
     (rule.path === chosen?.rule?.path && chosen.rule.pathType === "Exact" && chosen.path === path);
 
@@ -80,10 +81,9 @@ export function losersOf(context: Context, result: Answer): Loser[] {
       // On a crowded host, only a rule that matches would still make it into the list.
       if (losers.length >= MAX_LOSERS && !contenders.has(ingress.metadata.name)) continue;
       if (!isClaimedBy(snapshot, controller, ingress)) continue;
-      for (const rule of pathRulesOf(ingress).filter(
-        (candidate) => candidate.host === host && !sameRule(candidate, result.rule),
-      )) {
-        const isOnPath = lowerAscii(path).startsWith(literalPrefix(rule.path));
+      for (const rule of rulesNaming(ingress, host)) {
+        if (rule.isDefault || sameRule(rule, result.rule)) continue;
+        const isOnPath = lowered.startsWith(literalPrefix(rule.path));
         if (losers.length >= MAX_LOSERS && !isOnPath && !matches(rule)) continue;
         const { reason, state } = readNginx(snapshot, controller, ingress, rule);
         if (reason && state === "dropped" && isOnPath && (host !== "" || server.host === ""))

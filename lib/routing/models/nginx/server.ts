@@ -1,3 +1,4 @@
+import { rulesNaming } from "@/lib/route-kinds";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 import { defineControllerQuery } from "../../controller-query";
 import { defaultRuleOf, pathRulesOf } from "@/lib/route-kinds/ingress/rules";
@@ -144,7 +145,7 @@ function* rulesFor(
   onHost: ParsedIngress[],
 ): Generator<[ParsedIngress, Rule]> {
   for (const loaded of onHost) {
-    for (const rule of pathRulesOf(loaded.ingress)) if (rule.host === host) yield [loaded, rule];
+    for (const rule of rulesNaming(loaded.ingress, host)) if (!rule.isDefault) yield [loaded, rule];
   }
   if (host !== "") return;
   // A canary makes no server, so its paths fall to the catch-all if their upstream is an ordinary one.

@@ -1,10 +1,9 @@
 import { dequal } from "dequal";
-import { rulesOf } from "@/lib/route-kinds";
+import { rulesNaming } from "@/lib/route-kinds";
 import type { GatewayRoute } from "@/lib/route-kinds/gateway-api/route";
 import type { Match, Rule } from "@/lib/route-kinds/types";
 import { intersectHostnames, type AttachedListener } from "@/lib/routing/gateway-api";
 import { patternProblem, quoteMeta } from "@/lib/routing/go/regexp";
-import { groupBy, perObject } from "@/lib/shared/collections";
 import { hasPlaceholder } from "@/lib/snapshot/placeholders";
 import { keyOf, sameRef } from "@/lib/snapshot/refs";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
@@ -24,8 +23,6 @@ import {
 import { sortOut } from "../crd/references";
 import { stagesOfFilter } from "./filters";
 import { traefikListenersOf } from "./listeners";
-
-const rulesByHost = perObject((route: GatewayRoute) => groupBy(rulesOf(route), ({ host }) => host));
 
 const MATCH_PRIORITIES = { method: 1_000, header: 100, query: 10 };
 
@@ -118,7 +115,7 @@ export function gatewayRouters(
     if (listeners.some((other) => !("refusal" in other) && overwrites(other, attached))) return [];
     const hostPriority = Math.max(...hostnames.map(({ length }) => length));
 
-    const routers = (rulesByHost(route).get(host) ?? []).map((rule): Router => {
+    const routers = rulesNaming(route, host).map((rule): Router => {
       const { matches = [], filters = [] } = rule;
       const path = pathRuleOf(route, rule);
       const priority = hostPriority + matchPriorityOf(route, rule, path.text);
