@@ -84,6 +84,14 @@ test("an unattached HTTPRoute is repaired on a real API server, and undone", asy
       expect(await spec()).toEqual(before);
       await openGateway();
       await expect(refused).toContainText("media/podcasts");
+
+      const hostnames = ["video.apps.example.test", "films.apps.example.test"];
+      await cluster.patch("HTTPRoute", "media", "video", { spec: { hostnames } });
+      await dashboard.open(page, "/playground");
+      await page.getByRole("link", { name: /^films\..*uploads/ }).click();
+      await expect(page.getByRole("main")).toContainText("films.apps.example.test/uploads");
+      await expect(page.getByRole("textbox", { name: "Path" })).toHaveValue("/uploads");
+      await expect(page.getByRole("main")).not.toContainText("video.apps.example.test/uploads");
     } finally {
       await dashboard.stop();
     }

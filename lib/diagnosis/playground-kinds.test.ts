@@ -1,9 +1,9 @@
 import { load } from "js-yaml";
 import { expect, it } from "vitest";
 import { rulesOf } from "@/lib/route-kinds";
+import { fingerprintOf } from "@/lib/route-kinds/describe";
 import { clusterOf } from "@/tests/support/traefik";
 import { playRule } from "./playground";
-import { fingerprintOf } from "./rule-address";
 
 const API_VERSIONS = {
   HTTPRoute: "gateway.networking.k8s.io/v1",

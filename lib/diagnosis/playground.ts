@@ -9,6 +9,7 @@ import { isTraefik, middlewaresOf, type NamedMiddleware } from "@/lib/routing/mo
 import { sentWith, type SentWith } from "@/lib/routing/example-matches";
 import { NGINX_PREFIX } from "@/lib/routing/models/nginx";
 import { adapterOf, routeAt, type RouteObject } from "@/lib/route-kinds";
+import { fingerprintOf } from "@/lib/route-kinds/describe";
 import type { Mapping, RouteChange } from "@/lib/routing/types";
 import type { PathEditor, Rule, RulePath } from "@/lib/route-kinds/types";
 import { patched, patchFor, reingest, updateTo, type Edit } from "@/lib/snapshot/changes";
@@ -20,7 +21,7 @@ import type { Diff } from "./diff";
 import { mappingsOf } from "./mappings";
 import { notesOn } from "./playground-notes";
 import { publicFinding } from "./select";
-import { fingerprintOf, ruleAfterEdit, ruleAt, type RuleAddress } from "./rule-address";
+import { ruleAfterEdit, ruleAt, type RuleAddress } from "./rule-address";
 import type { PublicFinding } from "./types";
 
 export interface RuleDraft extends RulePath {

@@ -1,9 +1,8 @@
 import { dequal } from "dequal";
 import { rulesOf, type RouteKindName, type RouteObject } from "@/lib/route-kinds";
-import { positionsOf } from "@/lib/route-kinds/describe";
+import { fingerprintOf, positionsOf } from "@/lib/route-kinds/describe";
 import type { Rule } from "@/lib/route-kinds/types";
 import { UserError } from "@/lib/shared/errors";
-import { hashOf } from "@/lib/shared/hash";
 import { namespaceOf, qualifiedName } from "@/lib/snapshot/refs";
 
 /** Names a rule by its `positionsOf`. */
@@ -16,11 +15,6 @@ export interface RuleAddress {
   path: number;
   /** Its `fingerprintOf`, which finds it again when others have been added or removed. */
   fingerprint?: string;
-}
-
-/** What it matches. Its place and its backends may change, and it is still the same rule. */
-export function fingerprintOf({ host, path, pathType, matches, condition }: Rule): string {
-  return hashOf([host, path, pathType, matches, condition], 8);
 }
 
 export function ruleAt(route: RouteObject, address: RuleAddress): Rule {

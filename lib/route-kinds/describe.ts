@@ -1,3 +1,4 @@
+import { hashOf } from "@/lib/shared/hash";
 import type { Match, Rule, WeightedBackend } from "./types";
 
 /** "POST", "X-Beta: on", "?page=2", with `~` before a pattern. */
@@ -26,4 +27,9 @@ export function backendShares({ backends }: Rule): (WeightedBackend & { share?: 
 export function positionsOf({ field, alternative = 0 }: Rule): { rule: number; path: number } {
   const [rule = 0, path = alternative] = field.filter((part) => typeof part === "number");
   return { rule, path };
+}
+
+/** What it matches. Its place and its backends may change, and it is still the same rule. */
+export function fingerprintOf({ host, path, pathType, matches, condition }: Rule): string {
+  return hashOf([host, path, pathType, matches, condition], 8);
 }

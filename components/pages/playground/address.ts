@@ -1,14 +1,20 @@
 import type { RuleAddress } from "@/lib/diagnosis/rule-address";
-import { positionsOf } from "@/lib/route-kinds/describe";
+import { fingerprintOf, positionsOf } from "@/lib/route-kinds/describe";
 import type { Rule } from "@/lib/route-kinds/types";
 
 export type RulePlace = Required<Omit<RuleAddress, "fingerprint">>;
 
-/** A rule in an address: `kind/namespace/name/rule/path`, the last two as positions. An Ingress has no kind. */
-export function playgroundParams(written: Rule): { rule: string } {
+/**
+ * A rule in an address: `kind/namespace/name/rule/path`, the last two as positions. An Ingress has no
+ * kind. Only the fingerprint tells apart the hostnames of a Gateway API route.
+ */
+export function playgroundParams(written: Rule): { rule: string; fingerprint: string } {
   const { kind, namespace, name } = written.source;
   const { rule, path } = positionsOf(written);
-  return { rule: [...(kind === "Ingress" ? [] : [kind]), namespace, name, rule, path].join("/") };
+  return {
+    rule: [...(kind === "Ingress" ? [] : [kind]), namespace, name, rule, path].join("/"),
+    fingerprint: fingerprintOf(written),
+  };
 }
 
 /** The server refuses a kind that is not a route's. */

@@ -13,6 +13,7 @@ import { SearchBox } from "@/components/ui/search-box";
 import { Pager, Table } from "@/components/ui/table";
 import { ObjectName } from "@/components/views/links";
 import { HostAndPath } from "@/components/views/route";
+import type { Rule } from "@/lib/route-kinds/types";
 import type { RoutesView } from "@/lib/server/views/routes";
 import { uniqueBy } from "@/lib/shared/collections";
 import { NothingListed } from "../list-states";
@@ -45,6 +46,7 @@ export function Playground(): ReactNode {
 
 function RulePicker(): ReactNode {
   const href = useHref();
+  const linkTo = (rule: Rule): string => href("/playground", playgroundParams(rule));
   const list = useListState();
   const query = useView<RoutesView>("/views/routes", list.params, { keepPrevious: true });
   return (
@@ -60,13 +62,13 @@ function RulePicker(): ReactNode {
                 <Table label="Rules" columns={COLUMNS} widths={WIDTHS}>
                   {uniqueBy(
                     rows.filter(({ rule }) => !rule.isDefault),
-                    ({ rule }) => playgroundParams(rule).rule,
+                    ({ rule }) => linkTo(rule),
                   ).map(({ rule, rewrite }) => (
-                    <tr key={playgroundParams(rule).rule}>
+                    <tr key={linkTo(rule)}>
                       <td>
                         <Anchor
                           data-row
-                          href={href("/playground", playgroundParams(rule))}
+                          href={linkTo(rule)}
                           className="quiet-link code block py-[3px] font-medium text-accent"
                         >
                           <HostAndPath rule={rule} />
