@@ -15,14 +15,27 @@ function endsChunk({ metadata: { name, namespace = "" } }: KubeObject): boolean 
   return (hash >>> 8) % AVERAGE_CHUNK === 0;
 }
 
+/** By their first object. Comparing references is far quicker than reading every name again. */
+const knownChunks = new WeakMap<KubeObject, KubeObject[]>();
+
+function chunkAt<O extends KubeObject>(items: readonly O[], start: number): O[] {
+  const first = items[start] as O;
+  const known = knownChunks.get(first);
+  if (known?.every((object, at) => object === items[start + at])) return known as O[];
+  let last = start;
+  while (last < items.length && !endsChunk(items[last] as O)) last++;
+  const chunk = items.slice(start, last + 1);
+  if (last < items.length) knownChunks.set(first, chunk);
+  return chunk;
+}
+
 function chunksOf<O extends KubeObject>(items: readonly O[]): O[][] {
   const chunks: O[][] = [];
-  let start = 0;
-  items.forEach((last, index) => {
-    if (index < items.length - 1 && !endsChunk(last)) return;
-    chunks.push(items.slice(start, index + 1));
-    start = index + 1;
-  });
+  for (let start = 0; start < items.length;) {
+    const chunk = chunkAt(items, start);
+    chunks.push(chunk);
+    start += chunk.length;
+  }
   return chunks;
 }
 
