@@ -9,6 +9,9 @@ import { ReplicaFeed } from "./replica";
 
 const UPDATES_PER_MESSAGE = 200;
 
+/** Node would choose it by the machine, and three of them come on top of the job's budget. */
+const SEMI_SPACE_MB = 8;
+
 /** What V8 prints when the heap is full. */
 const OUT_OF_MEMORY = /out of memory/i;
 
@@ -34,7 +37,7 @@ export class JobProcess {
     this.feed = new ReplicaFeed(snapshot);
     const dist = process.env.INGRESS_DOCTOR_DIST ?? "dist";
     const child = fork(join(/* turbopackIgnore: true */ dist, "jobs", "main.cjs"), {
-      execArgv: [`--max-old-space-size=${heapMb}`],
+      execArgv: [`--max-old-space-size=${heapMb}`, `--max-semi-space-size=${SEMI_SPACE_MB}`],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });

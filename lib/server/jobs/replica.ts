@@ -2,9 +2,10 @@ import { withSharedParts } from "@/lib/shared/shared-parts";
 import type { Coverage } from "@/lib/snapshot/coverage";
 import { BaseSnapshot } from "@/lib/snapshot/base-snapshot";
 import { SNAPSHOT_KINDS, type Kind } from "@/lib/snapshot/kinds";
+import { byName } from "@/lib/snapshot/object-table";
 import type { KubeObject } from "@/lib/snapshot/objects";
 import { refOf } from "@/lib/snapshot/refs";
-import { listAll, objectAt, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
+import { listAll, type Snapshot, type Update } from "@/lib/snapshot/snapshot";
 
 /** All of a snapshot but its objects. */
 export interface SnapshotState {
@@ -26,14 +27,22 @@ export class ReplicaFeed {
     for (const kind of SNAPSHOT_KINDS) {
       const [was, is] = [this.sent.get(kind) ?? [], [...listAll(snapshot, kind).items]];
       this.sent.set(kind, is);
-      const old = new Set(was);
-      for (const object of is)
-        if (!old.delete(object)) updates.push({ ref: refOf(object), object });
-      for (const object of old)
-        if (!objectAt(snapshot, refOf(object))) updates.push({ ref: refOf(object) });
+      for (const update of updatesBetween(was, is)) updates.push(update);
     }
     const { now, coverage, serverVersion } = snapshot;
     return { updates, state: { now, coverage, serverVersion } };
+  }
+}
+
+/** Both are in the order of their names, so one pass does it. It runs on the request thread. */
+function* updatesBetween(was: readonly KubeObject[], is: readonly KubeObject[]): Generator<Update> {
+  for (let [from, to] = [0, 0]; from < was.length || to < is.length;) {
+    const [old, object] = [was[from], is[to]];
+    const order = old === object ? 0 : old && object ? byName(old, object) : old ? -1 : 1;
+    if (old && order < 0) yield { ref: refOf(old) };
+    else if (object && object !== old) yield { ref: refOf(object), object };
+    if (order <= 0) from++;
+    if (order >= 0) to++;
   }
 }
 
