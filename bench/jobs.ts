@@ -27,11 +27,6 @@ const AS_IN_THE_CHART = { NODE_OPTIONS: "--max-old-space-size=512 --max-semi-spa
 
 type Work = readonly [name: string, run: (dashboard: Dashboard) => Promise<unknown>];
 
-/** Reads a reply of any length to its end. */
-async function drain(reply: Promise<Response>): Promise<void> {
-  await (await reply).body?.pipeTo(new WritableStream());
-}
-
 /** A second Ingress for an app, on a host of its own. */
 function newIngress(serial: number): RawObject {
   const app = appOf(SHAPE, serial);
@@ -77,22 +72,19 @@ const JOBS: Work[] = [
   [
     "A report on one namespace",
     (dashboard) =>
-      drain(dashboard.fetch("/reports", { namespace: appOf(SHAPE, 1).namespace, format: "html" })),
+      dashboard.job("/reports", { namespace: appOf(SHAPE, 1).namespace, format: "html" }),
   ],
   [
     "`diff` of a change to every host",
-    (dashboard) => drain(dashboard.fetch("/diff", { delete: ["IngressClass/nginx"] })),
+    (dashboard) => dashboard.job("/diff", { delete: ["IngressClass/nginx"] }),
   ],
 ];
 
 /** These take minutes each. */
 const LONG_JOBS: Work[] = [
-  ["The controller comparison", (dashboard) => dashboard.json("/views/comparison?provider=nginx")],
-  [
-    "`migrate --gateway-class eg`",
-    (dashboard) => drain(dashboard.fetch("/migrate?gatewayClass=eg")),
-  ],
-  ["`migrate --to traefik`", (dashboard) => drain(dashboard.fetch("/migrate?to=traefik"))],
+  ["The controller comparison", (dashboard) => dashboard.job("/views/comparison?provider=nginx")],
+  ["`migrate --gateway-class eg`", (dashboard) => dashboard.job("/migrate?gatewayClass=eg")],
+  ["`migrate --to traefik`", (dashboard) => dashboard.job("/migrate?to=traefik")],
 ];
 
 /** Each is too much for a slice, so it goes to the job process. */

@@ -156,7 +156,7 @@ export async function requestsPerSecond(
 ): Promise<number> {
   const closing = new AbortController();
   const tab = async (): Promise<void> => {
-    await dashboard.fetch("/events", undefined, closing.signal);
+    await dashboard.fetch("/events", undefined, { signal: closing.signal });
     for (let second = 0; second < TABS.seconds; second++)
       await Promise.all([findingsPage(dashboard), sleep(1000)]);
   };

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import https from "node:https";
 import { text } from "node:stream/consumers";
 import type { FindingList } from "@/lib/diagnosis/types";
+import { PROGRESS_TYPE } from "@/lib/shared/progress";
 import type { RawObject } from "@/lib/snapshot/objects";
 import type { SourceStatus } from "@/lib/sources/types";
 import { issue } from "@/tests/support/certificates";
@@ -19,7 +20,13 @@ export interface Dashboard {
   link: string;
   checkHealth(): Promise<unknown>;
   /** Under the cluster's own routes. A body makes it a POST. */
-  fetch(route: string, body?: object, signal?: AbortSignal): Promise<Response>;
+  fetch(
+    route: string,
+    body?: object,
+    more?: { signal?: AbortSignal; accept?: string },
+  ): Promise<Response>;
+  /** Asks as the pages do, with progress, since `fetch` waits only five minutes for a first byte. */
+  job(route: string, body?: object): Promise<void>;
   json<T>(route: string, body?: object): Promise<T>;
 }
 
@@ -38,15 +45,22 @@ export async function launchDashboard(
     program,
     link: `${origin}/?token=${TOKEN}`,
     checkHealth: async () => (await fetch(`${origin}/api/health`)).text(),
-    async fetch(route, body, signal) {
+    async fetch(route, body, { signal, accept = "application/json" } = {}) {
       const response = await fetch(`${origin}/api/clusters/${cluster}${route}`, {
         method: body ? "POST" : "GET",
         body: body && JSON.stringify(body),
-        headers: { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" },
+        headers: { authorization: `Bearer ${TOKEN}`, "content-type": "application/json", accept },
         signal,
       });
       if (!response.ok) throw new Error(`${route}: ${response.status} ${await response.text()}`);
       return response;
+    },
+    async job(route, body) {
+      const reply = await dashboard.fetch(route, body, { accept: PROGRESS_TYPE });
+      let status = reply.headers.get("content-type")?.includes(PROGRESS_TYPE) ? undefined : "200";
+      for await (const chunk of (reply.body ?? []) as AsyncIterable<Uint8Array>)
+        status ??= /^\{"status":(\d+)/m.exec(Buffer.from(chunk).toString())?.[1];
+      assert.equal(status, "200", route);
     },
     json: async (route, body) => (await dashboard.fetch(route, body)).json(),
   };
