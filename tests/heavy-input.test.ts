@@ -5,6 +5,7 @@ import { validate } from "@/lib/admission/validate";
 import { listFindings } from "@/lib/diagnosis/select";
 import { captureReport } from "@/lib/report/capture";
 import { openReport } from "@/lib/report/open";
+import { examplesOf } from "@/lib/report/trace-urls";
 import { parseRequest } from "@/lib/routing/request";
 import { trace } from "@/lib/routing/trace";
 import { MeteredSnapshot } from "@/lib/server/jobs/metered-snapshot";
@@ -120,6 +121,41 @@ it("gives each rule of a large route one example URL", async () => {
   expect(routeChanges.flatMap(({ after }) => after.rule?.path ?? [])).toEqual(
     Array.from({ length: 900 }, (_, index) => `/p${index}`),
   );
+});
+
+describe("a large route", () => {
+  const large = (edit) => {
+    const ingress = yaml.load(heavyInput("900 paths on one host"));
+    ingress.spec.rules[0].http.paths.length = 260;
+    edit(ingress, ingress.spec.rules[0].http.paths);
+    return JSON.stringify(ingress);
+  };
+
+  it("still lists a change that only plain HTTP shows", async () => {
+    const withTls = (ingress) => (ingress.spec.tls = [{ hosts: ["a.test"] }]);
+    const changed = large((ingress, [first]) => {
+      withTls(ingress);
+      ingress.metadata.annotations = { "nginx.ingress.kubernetes.io/ssl-redirect": "false" };
+      first.backend.service.name = "other";
+    });
+    const other =
+      "{apiVersion: v1, kind: Service, metadata: {name: other, namespace: shop}, spec: {ports: [{port: 80}]}}";
+    const { routeChanges } = await validate((await open(large(withTls), other)).snapshot, changed);
+    const ofFirst = routeChanges.filter(({ before }) => before.rule?.path === "/p0");
+    expect(ofFirst.map(({ url }) => url)).toEqual(["https://a.test/p0", "http://a.test/p0"]);
+  });
+
+  it("has a rule tried for a report even if another wins its one URL", async () => {
+    const text = large((_, [exact, prefix]) => {
+      Object.assign(exact, { path: "/api", pathType: "Exact" });
+      Object.assign(prefix, { path: "/api", pathType: "Prefix" });
+    });
+    const { snapshot } = await open(text);
+    const urls = examplesOf(snapshot, [snapshot.get("Ingress", "shop", "heavy").value]);
+    const winners = urls.map((url) => trace(snapshot, parseRequest(url)).rule);
+    expect(new Set(winners.filter(Boolean)).size).toBe(260);
+    expect(urls.length).toBeLessThan(270);
+  });
 });
 
 it.each([

@@ -2,29 +2,20 @@ import type { Finding } from "@/lib/checks/types";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { predict } from "@/lib/diagnosis/predict";
 import { ownershipOf } from "@/lib/owners/managers";
-import { exampleUrl, exampleUrls, variantsAllowedAmong } from "@/lib/routing/examples";
-import { hostsOf, routeAt, rulesOf, type RouteObject } from "@/lib/route-kinds";
+import { hostsOf, routeAt, type RouteObject } from "@/lib/route-kinds";
 import { whyOversized } from "@/lib/route-kinds/oversized";
-import { requestOf, type WrittenRequest } from "@/lib/routing/request";
+import { requestOf } from "@/lib/routing/request";
 import { wildcardOf } from "@/lib/routing/rules";
-import type { Request } from "@/lib/routing/types";
-import { unique } from "@/lib/shared/collections";
-import { isUserError } from "@/lib/shared/errors";
 import { updateFor } from "@/lib/snapshot/changes";
 import { withProgress } from "@/lib/snapshot/progress";
 import { refKey } from "@/lib/snapshot/refs";
 import { objectAt, type Snapshot } from "@/lib/snapshot/snapshot";
-import { compareTraces, TOO_COSTLY, type ComparedHop } from "./compare-traces";
+import type { ComparedHop } from "./compare-traces";
 import { previewInReport } from "./open";
 import { Recorder, Recording } from "./recorder";
 import type { Redactor } from "./redact";
 import type { Subjects } from "./subjects";
-
-/** The request that a report is about, as its sender typed it and as its reader gets it. */
-export interface TracedRequest {
-  typed: WrittenRequest;
-  shared: WrittenRequest;
-}
+import { examplesOf, traceUrls, unlessRefused, type TracedRequest } from "./trace-urls";
 
 export interface Recorded {
   recording: Recording;
@@ -97,17 +88,6 @@ function recordReads(recording: Recording, subjects: Subjects, traced?: TracedRe
   };
 }
 
-function examplesOf(snapshot: Snapshot, routes: readonly RouteObject[]): string[] {
-  const hasVariants = variantsAllowedAmong(routes);
-  return routes.flatMap((route) =>
-    rulesOf(route).flatMap((rule) =>
-      hasVariants(route)
-        ? exampleUrls(snapshot, rule).map(({ url }) => url)
-        : exampleUrl(snapshot, rule),
-    ),
-  );
-}
-
 function previewFixes(
   recorder: Snapshot,
   findings: readonly Finding[],
@@ -125,42 +105,5 @@ function previewFixes(
         recorder,
         changes.map((change) => updateFor(recorder, change)),
       );
-  }
-}
-
-function traceUrls(
-  recorder: Snapshot,
-  cluster: Snapshot,
-  urls: readonly string[],
-  traced: TracedRequest | undefined,
-): ComparedHop[] {
-  const compared: ComparedHop[] = [];
-  // Each URL there may spend the matcher's whole budget, so the reader gets the rest as unknown.
-  const costlyHosts = new Set<string>();
-  const pairs: TracedRequest[] = [
-    ...(traced ? [traced] : []),
-    ...unique(urls).map((url) => ({ typed: { url }, shared: { url } })),
-  ];
-  for (const { typed, shared } of withProgress(recorder, "Tracing URLs", pairs))
-    for (const scheme of ["http", "https"]) {
-      const over = (request: WrittenRequest): Request =>
-        requestOf({ ...request, url: request.url.replace(/^(\w+:\/\/)?/, `${scheme}://`) });
-      unlessRefused(() => {
-        const request = over(shared);
-        if (costlyHosts.has(request.host) && shared !== traced?.shared) return;
-        const hops = compareTraces(recorder, cluster, request, over(typed), shared.via);
-        for (const { host, unknown } of hops) if (unknown === TOO_COSTLY) costlyHosts.add(host);
-        compared.push(...hops);
-      });
-    }
-  return compared;
-}
-
-/** The fault may be the very host or path that an example URL was made from. */
-function unlessRefused(work: () => unknown): void {
-  try {
-    work();
-  } catch (error) {
-    if (!isUserError(error)) throw error;
   }
 }

@@ -1,5 +1,5 @@
 import type { Grammar } from "@/lib/routing/regions/grammars";
-import { partition, stepsFor, type Partition } from "@/lib/routing/regions/partition";
+import { partition, STEPS, stepsFor, type Partition } from "@/lib/routing/regions/partition";
 import type { TextTest } from "@/lib/routing/request-tests";
 import type { Snapshot } from "@/lib/snapshot/snapshot";
 
@@ -19,7 +19,7 @@ interface Allowance {
 
 const FULL: Allowance = {
   ownSteps: 100_000,
-  mostSteps: 2_000_000,
+  mostSteps: STEPS,
   sharedSteps: 4_000_000,
   sharedRequests: 20_000,
   requestsPerTest: 20,

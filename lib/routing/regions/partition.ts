@@ -36,7 +36,7 @@ interface PartitionOptions {
   checkpoint?: () => void;
 }
 
-const STEPS = 2_000_000;
+export const STEPS = 2_000_000;
 const STEPS_PER_TEST = 3_000;
 /** Enough to follow a pattern that does not branch much. */
 const STEPS_PER_CHARACTER = 200;
