@@ -32,9 +32,13 @@ export async function findingsIn(
   filter: FindingFilter,
   yunikornUrl?: string,
 ): Promise<FindingList> {
-  await ask(source, (snapshot) => [runningControllers(snapshot), allQueueConfigMaps(snapshot)]);
+  const { namespace } = filter;
+  await ask(source, (snapshot) => [
+    runningControllers(snapshot),
+    allQueueConfigMaps(snapshot, namespace),
+  ]);
   const verdicts =
-    source.type === "live" ? await validateAllQueues(source.snapshot, yunikornUrl) : [];
+    source.type === "live" ? await validateAllQueues(source.snapshot, yunikornUrl, namespace) : [];
   return ask(
     source,
     (snapshot) =>
@@ -43,7 +47,7 @@ export async function findingsIn(
         filter,
         source.locate,
       ),
-    { namespace: filter.namespace },
+    { namespace },
   );
 }
 

@@ -36,13 +36,22 @@ const queueConfigMaps = defineIndex({
   selections: () => YUNIKORN_CONFIG_MAPS.map((name) => ({ name })),
 });
 
-export function allQueueConfigMaps(snapshot: Snapshot): readonly ConfigMap[] {
-  return snapshot.find(queueConfigMaps, "").items;
+/** To find them in every namespace, the API server must go through all its ConfigMaps. */
+export function allQueueConfigMaps(snapshot: Snapshot, namespace?: string): readonly ConfigMap[] {
+  return namespace
+    ? YUNIKORN_CONFIG_MAPS.flatMap(
+        (name) => present(snapshot.get("ConfigMap", namespace, name)) ?? [],
+      )
+    : snapshot.find(queueConfigMaps, "").items;
 }
 
 /** The ConfigMaps that hold queues, with the scheduler's verdict noted on them. */
-export function validateAllQueues(snapshot: Snapshot, url: string | undefined): Promise<Update[]> {
-  return validateQueues(snapshot, allQueueConfigMaps(snapshot), url);
+export function validateAllQueues(
+  snapshot: Snapshot,
+  url: string | undefined,
+  namespace?: string,
+): Promise<Update[]> {
+  return validateQueues(snapshot, allQueueConfigMaps(snapshot, namespace), url);
 }
 
 /** The same for the namespaces of these objects, which must be in the snapshot. */
@@ -70,9 +79,7 @@ function mergedQueues(
   snapshot: Snapshot,
   namespace: string,
 ): { holder: ConfigMap; read: () => string } | undefined {
-  const winnersFirst = YUNIKORN_CONFIG_MAPS.flatMap(
-    (name) => present(snapshot.get("ConfigMap", namespace, name)) ?? [],
-  ).reverse();
+  const winnersFirst = allQueueConfigMaps(snapshot, namespace).toReversed();
   const group = winnersFirst
     .map(({ data }) => data?.["service.policyGroup"])
     .find((name) => name !== undefined);

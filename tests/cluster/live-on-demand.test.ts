@@ -190,6 +190,26 @@ describe.skipIf(!hasCluster())("reading only what is needed", () => {
     }
   });
 
+  test("a namespace's check looks for YuniKorn's queues only there", async () => {
+    const data = { "queues.yaml": "partitions: []" };
+    const queues = await loadManifests(cluster, [
+      manifest("v1", "ConfigMap", "team-1/yunikorn-configs", { data }),
+      manifest("v1", "ConfigMap", "team-2/other", { data }),
+    ]);
+    onTestFinished(queues.remove);
+    const ofAll = await findingsIn(await whole(), {});
+    const ofQueues = ({ notChecked }) =>
+      notChecked.filter(({ check }) => check === "yunikorn-queues");
+    expect(ofQueues(ofAll)).toHaveLength(1);
+    const inNamespace = async (namespace) =>
+      ofQueues(await findingsIn(await onDemand(), { namespace }));
+    expect(await inNamespace("team-1")).toEqual(ofQueues(ofAll));
+    expect(await inNamespace("team-3")).toEqual([]);
+    expect(requestsFor("configmaps").map(({ url }) => url.pathname)).not.toContain(
+      "/api/v1/configmaps",
+    );
+  });
+
   test("a whole check reads the pods of the Service that is down, and of no other app", async () => {
     expect(await findingsIn(await onDemand(SELDOM_NEEDED), {})).toEqual(
       await findingsIn(await whole(), {}),
