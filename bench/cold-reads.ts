@@ -17,7 +17,7 @@ import { duration, memory, printTable, printTargets, times, type Target } from "
 
 const SHAPE = evenShape(10_000);
 const LATENCY_MS = 80;
-const RUNS = 3;
+const RUNS = 5;
 
 const BACKENDS = ["/api/v1/services", "/apis/discovery.k8s.io/v1/endpointslices"];
 const WORKLOADS = "/apis/apps/v1/deployments";
