@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FindingList } from "@/lib/diagnosis/types";
+import type { RawObject } from "@/lib/snapshot/objects";
 import { runCli } from "@/tests/support/cli";
 import { startCluster } from "@/tests/support/cluster";
 import { cutShort, expireWatch, startFaultProxy, type Exchange } from "@/tests/support/fault-proxy";
@@ -60,18 +61,30 @@ async function write(action: () => Promise<void>): Promise<void> {
   tally.writes++;
 }
 
+/** A restart can cut a write short after it was stored, so the next try must clear the way. */
+async function createAnew(object: RawObject): Promise<void> {
+  await removeIfThere(object);
+  await create(cluster, object);
+}
+
+async function removeIfThere(object: RawObject): Promise<void> {
+  await remove(cluster, object).catch((error: Error) => {
+    if (!/: 404 /.test(error.message)) throw error;
+  });
+}
+
 let lastSerial = SHAPE.apps;
 async function comeAndGo(): Promise<void> {
   const app = { ...appOf(SHAPE, ++lastSerial), namespace: anyApp().namespace };
   const [backend, ingress] = [[serviceOf(app), endpointSliceOf(app)], [ingressOf(app)]];
   const steps = [
-    [create, backend],
-    [create, ingress],
-    [remove, ingress],
-    [remove, backend],
+    [createAnew, backend],
+    [createAnew, ingress],
+    [removeIfThere, ingress],
+    [removeIfThere, backend],
   ] as const;
   for (const [action, objects] of steps) {
-    for (const object of objects) await write(() => action(cluster, object));
+    for (const object of objects) await write(() => action(object));
     await sleep(Math.min(SERVICE_LEAD_MS, Math.max(0, end - Date.now())));
   }
 }
