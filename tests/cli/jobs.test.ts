@@ -229,12 +229,15 @@ describe("a heavy request to the dashboard", () => {
   test("gives up its place when its client leaves, and the server answers meanwhile", async () => {
     const leaving = new AbortController();
     const text = long(8_000);
+    // Held, because fetch closes the connection of an unread reply that is garbage collected.
+    const waiting: Response[] = [];
     for (let count = 0; count <= MOST_WAITING; count++)
-      await post("diff", text, { headers, signal: leaving.signal });
+      waiting.push(await post("diff", text, { headers, signal: leaving.signal }));
     const refusedOrRun = async () => (await post("diff", "# ".repeat(20_000))).status;
     expect(await refusedOrRun()).toBe(429);
     expect((await dashboard.call("/api/health")).status).toBe(200);
     expect((await (await post("validate", WRONG_PORT)).json()).objects).toBe(1);
+    expect(waiting.every(({ ok }) => ok)).toBe(true);
     leaving.abort();
     await expect.poll(refusedOrRun).toBe(400);
     expect(dashboard.stderr()).toBe("");
